@@ -1,15 +1,13 @@
 #include "table/spark.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
+#include "base/json.h"
 
 #include "base/error.h"
 #include "model/parse_value.h"
 
 namespace skep {
 namespace {
-
-using nlohmann::json;
 
 constexpr std::string_view kSchema = "spark.sql.sources.schema";
 constexpr int kMaxDepth = 100;
@@ -41,9 +39,9 @@ constexpr std::string_view kPackages[] = {"", "org.apache.spark.sql.", "com.data
 constexpr std::string_view kRefusedOptions[] = {"paths", "pathglobfilter", "modifiedbefore",
                                                 "modifiedafter"};
 
-std::vector<Field> fields_of(const json& type, int depth);
+std::vector<Field> fields_of(const Json& type, int depth);
 
-Type type_of(const json& type, int depth) {
+Type type_of(const Json& type, int depth) {
   if (depth > kMaxDepth) fail(ErrorCode::corrupt, "Spark's schema is nested too deeply");
   if (type.is_string()) return spark_type(type.get<std::string>());
   const auto kind = type.at("type").get<std::string>();
@@ -54,11 +52,11 @@ Type type_of(const json& type, int depth) {
   return Type::struct_(fields_of(type, depth + 1));
 }
 
-std::vector<Field> fields_of(const json& type, int depth) {
+std::vector<Field> fields_of(const Json& type, int depth) {
   std::vector<Field> fields;
-  for (const json& field : type.at("fields")) {
+  for (const Json& field : type.at("fields")) {
     // A char or varchar is listed as a string, with its real type beside it.
-    const json::json_pointer declared("/metadata/__CHAR_VARCHAR_TYPE_STRING");
+    const Json::json_pointer declared("/metadata/__CHAR_VARCHAR_TYPE_STRING");
     fields.push_back(
         {field.at("name").get<std::string>(),
          type_of(field.contains(declared) ? field.at(declared) : field.at("type"), depth)});
@@ -91,14 +89,14 @@ std::optional<std::vector<Field>> declared_columns(const Table& table) {
   const auto text = spark_schema_text(table.parameters);
   if (!text) return std::nullopt;
   try {
-    auto columns = fields_of(json::parse(*text), 0);
+    auto columns = fields_of(Json::parse(*text), 0);
     std::erase_if(columns, [&](const Field& column) {
       return std::ranges::any_of(table.partition_keys, [&](const FieldSchema& key) {
         return equals_ignoring_case(key.name, column.name);
       });
     });
     return columns.empty() ? std::nullopt : std::optional(std::move(columns));
-  } catch (const json::exception& failure) {
+  } catch (const Json::exception& failure) {
     fail(ErrorCode::corrupt, "Spark's schema in {} is damaged: {}", kSchema, failure.what());
   }
 }

@@ -150,7 +150,7 @@ void hdfs_reply(Input& input) {
 }
 
 void glue_reply(Input& input) {
-  const auto reply = glue::Json::parse(input.rest(), nullptr, /*allow_exceptions=*/false);
+  const auto reply = Json::parse(input.rest(), nullptr, /*allow_exceptions=*/false);
   if (!reply.is_object()) return;
   succeeds([&] { glue::to_database(reply); });
   glue::to_partition(reply, glue::to_table(reply, "default"));

@@ -186,3 +186,16 @@ def test_what_cannot_be_read_is_refused_by_name(skep, create):
     assert "format version 4" in skep.error("SELECT * FROM t")
     (table.root / "metadata.json").write_text("{")
     assert "metadata is damaged" in skep.error("SELECT * FROM t")
+
+
+@pytest.mark.parametrize(
+    ("key", "number"),
+    [("timestamp-ms", 8e82), ("snapshot-id", 1.5), ("snapshot-id", 2**63), ("schema-id", 2**32)],
+)
+def test_a_number_that_does_not_fit_its_field_is_damage(skep, create, key, number):
+    table = create(ID)
+    table.commit(table.file("parquet", [ID], [(1,)]))
+    table.metadata["snapshots"][0][key] = number
+    table.save()
+    assert "damaged: " in (message := skep.error("SELECT * FROM t"))
+    assert f"expected an integer in range, not {number}" in message

@@ -3,15 +3,13 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
-#include <nlohmann/json.hpp>
+#include "base/json.h"
 
 #include "base/error.h"
 #include "base/utf8.h"
 
 namespace skep::avro {
 namespace {
-
-using Json = nlohmann::json;
 
 constexpr int kMaxJsonDepth = 400;
 constexpr uint32_t kMaxConstantSize = 1 << 30;
@@ -166,7 +164,10 @@ class DefaultEncoder {
       case Kind::null: return value.is_null();
       case Kind::boolean: return value.is_boolean() && put_raw(value.get<bool>());
       case Kind::int_:
-      case Kind::long_: return value.is_number_integer() && put_long(value.get<int64_t>());
+      case Kind::long_: {
+        const auto number = exact_integer<int64_t>(value);
+        return value.is_number_integer() && number && put_long(*number);
+      }
       case Kind::float_:
       case Kind::double_: return encode_real(type, value);
       case Kind::string: return value.is_string() && put_string(value.get<std::string>());

@@ -2,15 +2,13 @@
 #pragma once
 
 #include <cstdint>
-#include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
+#include "base/json.h"
 
 #include "model/properties.h"
 
 namespace skep::glue {
-
-using Json = nlohmann::json;
 
 /// Null if it is absent.
 const Json& member(const Json& object, const char* name);

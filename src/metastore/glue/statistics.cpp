@@ -54,7 +54,10 @@ Value read_bound(Kind kind, const Type& type, const Json& bound) {
     return decimal_bound(bytes, static_cast<int>(std::clamp(number(bound, "Scale"), -99.0, 99.0)),
                          type);
   }
-  if (kind == Kind::integer && bound.is_number_integer()) return Value(bound.get<int64_t>());
+  if (kind == Kind::integer) {
+    const auto integer = exact_integer<int64_t>(bound);
+    return integer ? Value(*integer) : Value();
+  }
   if (kind == Kind::real && bound.is_number()) return Value(bound.get<double>());
   if (kind != Kind::date || !bound.is_number()) return {};
   const double days = std::floor(bound.get<double>() / kSecondsPerDay);

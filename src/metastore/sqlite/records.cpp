@@ -1,6 +1,6 @@
 #include "metastore/sqlite/records.h"
 
-#include <nlohmann/json.hpp>
+#include "base/json.h"
 
 #include "base/error.h"
 #include "model/column_names.h"
@@ -9,8 +9,6 @@
 
 namespace skep::sqlite {
 namespace {
-
-using Json = nlohmann::json;
 
 // Keys are spelt out rather than taken from members' names, which are free to change.
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
+#include "base/json.h"
 
 #include "base/error.h"
 #include "query/typing/builder.h"
@@ -93,8 +93,7 @@ ViewText read_trino_view(const Table& view) {
   const Expr decoded =
       Builder(environment).call("unbase64", {string_literal(std::string(encoded))});
   try {
-    const auto json =
-        nlohmann::json::parse(decoded->constant.value_or(Value(std::string())).string());
+    const auto json = Json::parse(decoded->constant.value_or(Value(std::string())).string());
     const auto optional_name = [&](const char* key, const std::string& otherwise) {
       return json.contains(key) && !json[key].is_null() ? to_lower(json[key].get<std::string>())
                                                         : otherwise;
@@ -107,7 +106,7 @@ ViewText read_trino_view(const Table& view) {
           {column.at("name"), parse_type(column.at("type").get<std::string>(), Dialect::trino)});
     }
     return stored;
-  } catch (const nlohmann::json::exception& failure) {
+  } catch (const Json::exception& failure) {
     fail(ErrorCode::corrupt, "its Trino definition is damaged: {}", failure.what());
   }
 }

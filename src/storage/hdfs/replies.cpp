@@ -1,13 +1,11 @@
 #include "storage/hdfs/replies.h"
 
-#include <nlohmann/json.hpp>
+#include "base/json.h"
 
 #include "base/error.h"
 
 namespace skep::hdfs {
 namespace {
-
-using nlohmann::json;
 
 [[noreturn]] void fail_as_foreign() {
   fail(ErrorCode::io, "the reply is not WebHDFS's: is it a name node's HTTP address?");
@@ -17,13 +15,13 @@ using nlohmann::json;
 template <class Read>
 auto parse(std::string_view reply, Read read) {
   try {
-    return read(json::parse(reply));
-  } catch (const json::exception&) {
+    return read(Json::parse(reply));
+  } catch (const Json::exception&) {
     fail_as_foreign();
   }
 }
 
-Status to_status(const json& status) {
+Status to_status(const Json& status) {
   return {.name = status.at("pathSuffix"),
           .size = status.at("length"),
           .is_directory = status.at("type") == "DIRECTORY",
@@ -36,41 +34,41 @@ Status to_status(const json& status) {
 }  // namespace
 
 Status parse_status(std::string_view reply) {
-  return parse(reply, [](const json& root) { return to_status(root.at("FileStatus")); });
+  return parse(reply, [](const Json& root) { return to_status(root.at("FileStatus")); });
 }
 
 Page parse_page(std::string_view reply) {
-  return parse(reply, [](const json& root) {
+  return parse(reply, [](const Json& root) {
     const bool is_batch = root.contains("DirectoryListing");
-    const json& holder = is_batch ? root.at("DirectoryListing").at("partialListing") : root;
-    const json& entries = holder.at("FileStatuses").at("FileStatus");
+    const Json& holder = is_batch ? root.at("DirectoryListing").at("partialListing") : root;
+    const Json& entries = holder.at("FileStatuses").at("FileStatus");
     if (!entries.is_array()) fail_as_foreign();
     Page page;
     page.has_more =
         is_batch && root.at("DirectoryListing").at("remainingEntries").get<int64_t>() > 0;
-    for (const json& entry : entries) page.entries.push_back(to_status(entry));
+    for (const Json& entry : entries) page.entries.push_back(to_status(entry));
     return page;
   });
 }
 
 bool parse_boolean(std::string_view reply) {
-  return parse(reply, [](const json& root) { return root.at("boolean").get<bool>(); });
+  return parse(reply, [](const Json& root) { return root.at("boolean").get<bool>(); });
 }
 
 std::string parse_token(std::string_view reply) {
-  return parse(reply, [](const json& root) {
-    const json& token = root.at("Token");
+  return parse(reply, [](const Json& root) {
+    const Json& token = root.at("Token");
     return token.is_null() ? std::string() : token.at("urlString").get<std::string>();
   });
 }
 
 std::optional<JavaException> parse_exception(std::string_view reply) {
   try {
-    const json thrown = json::parse(reply).at("RemoteException");
+    const Json thrown = Json::parse(reply).at("RemoteException");
     const auto message = thrown.find("message");
     const bool has_message = message != thrown.end() && message->is_string();
     return JavaException{thrown.at("exception"), has_message ? message->get<std::string>() : ""};
-  } catch (const json::exception&) {
+  } catch (const Json::exception&) {
     return std::nullopt;
   }
 }

@@ -1,15 +1,13 @@
 #include "table/delta/schema.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
+#include "base/json.h"
 
 #include "base/error.h"
 #include "table/spark.h"
 
 namespace skep::delta {
 namespace {
-
-using nlohmann::json;
 
 constexpr int64_t kNewestReaderVersion = 3;
 constexpr int kMaxDepth = 100;
@@ -66,8 +64,8 @@ bool is_widening(std::string_view from_name, std::string_view to_name) {
          digits >= from.precision() - from.scale();
 }
 
-void check_type_changes(const json& notes) {
-  for (const json& change : notes.value("delta.typeChanges", json::array())) {
+void check_type_changes(const Json& notes) {
+  for (const Json& change : notes.value("delta.typeChanges", Json::array())) {
     const auto from = change.at("fromType").get<std::string>();
     const auto to = change.at("toType").get<std::string>();
     if (!is_widening(from, to)) {
@@ -81,11 +79,11 @@ class SchemaParser {
  public:
   explicit SchemaParser(MappingMode mode) : mode_(mode) {}
 
-  LakeColumn field(const json& entry, int depth) const {
+  LakeColumn field(const Json& entry, int depth) const {
     const auto name = entry.at("name").get<std::string>();
-    const json notes = entry.contains("metadata") && entry["metadata"].is_object()
+    const Json notes = entry.contains("metadata") && entry["metadata"].is_object()
                            ? entry["metadata"]
-                           : json::object();
+                           : Json::object();
     LakeColumn column{.field = {to_lower(name)}};
     try {
       check_type_changes(notes);
@@ -105,7 +103,7 @@ class SchemaParser {
   }
 
  private:
-  Type type(const json& given, FieldMapping& mapping, int depth) const {
+  Type type(const Json& given, FieldMapping& mapping, int depth) const {
     if (depth > kMaxDepth) fail(ErrorCode::corrupt, "its type is nested too deeply");
     if (given.is_string()) return spark_type(given.get<std::string>());
     const auto kind = given.at("type").get<std::string>();
@@ -119,7 +117,7 @@ class SchemaParser {
       return Type::map(std::move(key), child("valueType"));
     }
     std::vector<Field> fields;
-    for (const json& entry : given.at("fields")) {
+    for (const Json& entry : given.at("fields")) {
       LakeColumn member = field(entry, depth + 1);
       fields.push_back(std::move(member.field));
       mapping.children.push_back(std::move(member.mapping));
@@ -141,9 +139,9 @@ LakeSchema read_schema(const Protocol& protocol, const Metadata& metadata) {
   const SchemaParser parser(mapping_mode(protocol, metadata));
   LakeSchema schema;
   try {
-    const json root = json::parse(metadata.schema);
-    for (const json& entry : root.at("fields")) schema.columns.push_back(parser.field(entry, 0));
-  } catch (const json::exception& failure) {
+    const Json root = Json::parse(metadata.schema);
+    for (const Json& entry : root.at("fields")) schema.columns.push_back(parser.field(entry, 0));
+  } catch (const Json::exception& failure) {
     fail(ErrorCode::corrupt, "the schema in the Delta log is damaged: {}", failure.what());
   }
   for (const std::string& name : metadata.partition_columns) {

@@ -1,20 +1,19 @@
 #include "table/hive/statistics_marks.h"
 
-#include <nlohmann/json.hpp>
+#include "base/json.h"
 
 namespace skep {
 
 void mark_accurate(Properties& parameters, std::span<const std::string> columns) {
-  using nlohmann::json;
-  json marks = json::parse(parameters[kAccuracyKey], nullptr, /*allow_exceptions=*/false);
-  if (!marks.is_object()) marks = json::object();
+  Json marks = Json::parse(parameters[kAccuracyKey], nullptr, /*allow_exceptions=*/false);
+  if (!marks.is_object()) marks = Json::object();
   marks["BASIC_STATS"] = "true";
   for (const std::string& column : columns) {
-    json& by_column = marks["COLUMN_STATS"];
-    if (!by_column.is_object()) by_column = json::object();
+    Json& by_column = marks["COLUMN_STATS"];
+    if (!by_column.is_object()) by_column = Json::object();
     by_column[column] = "true";
   }
-  parameters[kAccuracyKey] = marks.dump(-1, ' ', false, json::error_handler_t::replace);
+  parameters[kAccuracyKey] = marks.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 bool has_column_statistics(const Properties& parameters) {

@@ -1,7 +1,7 @@
 #include "table/iceberg/metadata.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
+#include "base/json.h"
 
 #include "base/error.h"
 #include "format/codec/stream.h"
@@ -10,8 +10,6 @@
 
 namespace skep::iceberg {
 namespace {
-
-using nlohmann::json;
 
 constexpr int kNewestFormatVersion = 3;
 constexpr int32_t kFirstPartitionFieldId = 1000;
@@ -49,8 +47,8 @@ std::string read_text(FileSystem& storage, std::string_view path) {
   return text;
 }
 
-json parse_json(const std::string& text) {
-  return json::parse(text, [](int depth, json::parse_event_t, json&) {
+Json parse_json(const std::string& text) {
+  return Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
     if (depth > kMaxJsonDepth)
       fail(ErrorCode::corrupt, "the Iceberg metadata is nested too deeply");
     return true;
@@ -58,19 +56,19 @@ json parse_json(const std::string& text) {
 }
 
 template <class T>
-std::optional<T> optional_at(const json& object, const char* key) {
+std::optional<T> optional_at(const Json& object, const char* key) {
   const auto found = object.find(key);
   if (found == object.end() || found->is_null()) return std::nullopt;
   return found->get<T>();
 }
 
-const json& list_at(const json& object, const char* key) {
-  static const json kNothing = json::array();
+const Json& list_at(const Json& object, const char* key) {
+  static const Json kNothing = Json::array();
   const auto found = object.find(key);
   return found == object.end() || found->is_null() ? kNothing : *found;
 }
 
-int64_t time_of(const json& object) {
+int64_t time_of(const Json& object) {
   int64_t micros = 0;
   if (__builtin_mul_overflow(object.at("timestamp-ms").get<int64_t>(), 1000, &micros)) {
     fail(ErrorCode::corrupt, "the Iceberg metadata has a time that is out of range");
@@ -78,12 +76,12 @@ int64_t time_of(const json& object) {
   return micros;
 }
 
-void read_schemas(const json& root, Metadata& metadata) {
+void read_schemas(const Json& root, Metadata& metadata) {
   std::optional<NameMapping> names;
-  const json::json_pointer property("/properties/schema.name-mapping.default");
+  const Json::json_pointer property("/properties/schema.name-mapping.default");
   if (root.contains(property)) names = parse_name_mapping(parse_json(root.at(property)));
   if (root.contains("schemas")) {
-    for (const json& schema : root["schemas"]) {
+    for (const Json& schema : root["schemas"]) {
       metadata.schemas[schema.at("schema-id")] = parse_schema(schema, names);
     }
     metadata.current_schema_id = root.at("current-schema-id");
@@ -92,9 +90,9 @@ void read_schemas(const json& root, Metadata& metadata) {
   }
 }
 
-PartitionSpec parse_spec(const json& fields) {
+PartitionSpec parse_spec(const Json& fields) {
   PartitionSpec spec;
-  for (const json& field : fields) {
+  for (const Json& field : fields) {
     const bool has_one_source = field.contains("source-id");
     spec.push_back(
         {.id = field.value("field-id", kFirstPartitionFieldId + static_cast<int32_t>(spec.size())),
@@ -106,14 +104,14 @@ PartitionSpec parse_spec(const json& fields) {
   return spec;
 }
 
-void read_specs(const json& root, Metadata& metadata) {
-  for (const json& spec : list_at(root, "partition-specs")) {
+void read_specs(const Json& root, Metadata& metadata) {
+  for (const Json& spec : list_at(root, "partition-specs")) {
     metadata.specs[spec.at("spec-id")] = parse_spec(spec.at("fields"));
   }
   if (metadata.specs.empty()) metadata.specs[0] = parse_spec(root.at("partition-spec"));
 }
 
-Version parse_version(const json& entry) {
+Version parse_version(const Json& entry) {
   if (optional_at<std::string>(entry, "key-id")) {
     fail(ErrorCode::unsupported, "skep cannot read an encrypted Iceberg table");
   }
@@ -129,11 +127,11 @@ Version parse_version(const json& entry) {
   return version;
 }
 
-void read_versions(const json& root, Metadata& metadata) {
-  for (const json& entry : list_at(root, "snapshots")) {
+void read_versions(const Json& root, Metadata& metadata) {
+  for (const Json& entry : list_at(root, "snapshots")) {
     metadata.versions.push_back(parse_version(entry));
   }
-  for (const json& entry : list_at(root, "snapshot-log")) {
+  for (const Json& entry : list_at(root, "snapshot-log")) {
     metadata.log.emplace_back(time_of(entry), entry.at("snapshot-id").get<int64_t>());
   }
   const auto current = optional_at<int64_t>(root, "current-snapshot-id");
@@ -180,7 +178,7 @@ Metadata read_metadata(FileSystem& storage, const Table& table) {
   }
   const std::string path = qualify_path(*given);
   try {
-    const json root = parse_json(read_text(storage, path));
+    const Json root = parse_json(read_text(storage, path));
     const int format = root.at("format-version");
     if (format < 1 || format > kNewestFormatVersion) {
       fail(ErrorCode::unsupported, "it has Iceberg's format version {}, and skep reads 1 to {}",
@@ -192,7 +190,7 @@ Metadata read_metadata(FileSystem& storage, const Table& table) {
     read_versions(root, metadata);
     locate(metadata, table, path, root.at("location"));
     return metadata;
-  } catch (const json::exception& failure) {
+  } catch (const Json::exception& failure) {
     throw error(ErrorCode::corrupt, "the Iceberg metadata is damaged: {}", failure.what())
         .with("metadata_location", path);
   } catch (const Error& failure) {

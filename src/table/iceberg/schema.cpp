@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <charconv>
-#include <nlohmann/json.hpp>
 #include <ranges>
+#include "base/json.h"
 
 #include "base/error.h"
 #include "table/lake/values.h"
@@ -11,7 +11,6 @@
 namespace skep::iceberg {
 namespace {
 
-using nlohmann::json;
 using Form = FieldMapping::Form;
 
 struct Primitive {
@@ -53,7 +52,7 @@ Value from_hex(std::string digits) {
   return Value(std::move(bytes));
 }
 
-Value primitive_default(const json& given, const Type& type, Form form) {
+Value primitive_default(const Json& given, const Type& type, Form form) {
   const std::string text = given.is_string() ? given.get<std::string>() : given.dump();
   Value value;
   if (form == Form::time_of_day) {
@@ -67,15 +66,15 @@ Value primitive_default(const json& given, const Type& type, Form form) {
   return value;
 }
 
-Value parse_default(const json& given, const Type& type, const FieldMapping& mapping) {
+Value parse_default(const Json& given, const Type& type, const FieldMapping& mapping) {
   if (given.is_null()) return {};
   if (!type.is_nested()) return primitive_default(given, type, mapping.form);
   Value::Items items;
-  const auto add = [&](const json& item, size_t child) {
+  const auto add = [&](const Json& item, size_t child) {
     items.push_back(parse_default(item, type.child(child), mapping.children[child]));
   };
   if (type.is(TypeKind::array)) {
-    for (const json& element : given) add(element, 0);
+    for (const Json& element : given) add(element, 0);
   } else if (type.is(TypeKind::map)) {
     for (size_t i = 0; i < given.at("keys").size(); ++i) {
       add(given.at("keys").at(i), 0);
@@ -95,7 +94,7 @@ class SchemaParser {
   SchemaParser(Schema& schema, const std::optional<NameMapping>& names)
       : schema_(schema), names_(names) {}
 
-  LakeColumn field(const json& entry) {
+  LakeColumn field(const Json& entry) {
     const auto name = entry.at("name").get<std::string>();
     const int32_t id = entry.at("id");
     try {
@@ -105,7 +104,7 @@ class SchemaParser {
       if (names_)
         column.mapping.names = names_->contains(id) ? names_->at(id) : std::vector<std::string>();
       column.mapping.absent =
-          parse_default(entry.value("initial-default", json()), column.stored, column.mapping);
+          parse_default(entry.value("initial-default", Json()), column.stored, column.mapping);
       if (entry.contains("doc") && entry["doc"].is_string()) column.comment = entry["doc"];
       return column;
     } catch (const Error& failure) {
@@ -114,7 +113,7 @@ class SchemaParser {
   }
 
  private:
-  LakeColumn type(const json& given, int32_t id) {
+  LakeColumn type(const Json& given, int32_t id) {
     if (given.is_string()) return primitive(given.get<std::string>(), id);
     const auto kind = given.at("type").get<std::string>();
     std::vector<LakeColumn> parts;
@@ -124,7 +123,7 @@ class SchemaParser {
       parts.push_back(type(given.at("key"), given.at("key-id")));
       parts.push_back(type(given.at("value"), given.at("value-id")));
     } else {
-      for (const json& entry : given.at("fields")) parts.push_back(field(entry));
+      for (const Json& entry : given.at("fields")) parts.push_back(field(entry));
     }
     const auto around = [&](bool is_stored) {
       std::vector<Field> fields;
@@ -176,18 +175,18 @@ bool descend(const Type& type, const FieldMapping& mapping, int32_t id, FieldPla
 
 }  // namespace
 
-NameMapping parse_name_mapping(const json& fields) {
+NameMapping parse_name_mapping(const Json& fields) {
   NameMapping mapping;
-  for (const json& field : fields) {
+  for (const Json& field : fields) {
     if (field.contains("field-id")) field.at("names").get_to(mapping[field["field-id"]]);
     if (field.contains("fields")) mapping.merge(parse_name_mapping(field["fields"]));
   }
   return mapping;
 }
 
-Schema parse_schema(const json& schema, const std::optional<NameMapping>& names) {
+Schema parse_schema(const Json& schema, const std::optional<NameMapping>& names) {
   Schema parsed;
-  for (const json& entry : schema.at("fields")) {
+  for (const Json& entry : schema.at("fields")) {
     try {
       parsed.columns.push_back(SchemaParser(parsed, names).field(entry));
     } catch (const Error& failure) {

@@ -1,7 +1,7 @@
 // Iceberg's schemas as Hive's types and a mapping by field id.
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
+#include "base/json_fwd.h"
 
 #include "table/iceberg/metadata.h"
 
@@ -11,8 +11,8 @@ namespace skep::iceberg {
 using NameMapping = std::map<int32_t, std::vector<std::string>>;
 
 // Both throw the JSON library's errors.
-NameMapping parse_name_mapping(const nlohmann::json& fields);
-Schema parse_schema(const nlohmann::json& schema, const std::optional<NameMapping>& names);
+NameMapping parse_name_mapping(const Json& fields);
+Schema parse_schema(const Json& schema, const std::optional<NameMapping>& names);
 
 /// A field that lies in no array or map.
 struct FieldPlace {

@@ -1,7 +1,7 @@
 #include "table/trash/manifest.h"
 
 #include <map>
-#include <nlohmann/json.hpp>
+#include "base/json.h"
 
 #include "base/error.h"
 #include "metastore/conventions.h"
@@ -10,8 +10,6 @@
 
 namespace skep::trash {
 namespace {
-
-using Json = nlohmann::json;
 
 constexpr int kVersion = 1;
 
