@@ -124,7 +124,7 @@ class DeltaTable:
         if storage == "i":
             vector["pathOrInlineDv"] = z85(raw)
         else:
-            name = uuid.uuid4()
+            name = uuid.uuid5(uuid.NAMESPACE_URL, action["add"]["path"] + raw.hex())
             path = self.root / "ab" / f"deletion_vector_{name}.bin"
             path.parent.mkdir(exist_ok=True)
             path.write_bytes(b"\1padding" + framed(raw))

@@ -50,7 +50,8 @@ def arrow_fields(columns, key):
 
 def write_avro(path, columns, records, with_ids=True):
     with path.open("wb") as file:
-        fastavro.writer(file, avro_record("row", columns, with_ids), records, sync_interval=2000)
+        schema = avro_record("row", columns, with_ids)
+        fastavro.writer(file, schema, records, sync_interval=2000, sync_marker=b"sixteen  bytes..")
 
 
 class IcebergTable:

@@ -62,7 +62,10 @@ def write_seeds(fuzzer, skep, folder):
     with tempfile.TemporaryDirectory() as scratch:
         maker = Maker(skep, Path(scratch))
         seeds = [seed for family in fuzzer.seeds for seed in family(maker)]
-    for number, (target, content) in enumerate(seeds):
+    # Of the same length, since the files that hold the path hold lengths too.
+    fixed_path = b"/".ljust(len(scratch), b"s")
+    for number, (target, found) in enumerate(seeds):
+        content = found.replace(scratch.encode(), fixed_path)
         for choices in ("", f" {number}"):
             path = folder / f"{target}-{number}{choices and '-varied'}"
             path.write_bytes(f"{target}{choices}\n".encode() + content)
@@ -97,7 +100,7 @@ def run(name, options):
     corpus.mkdir(exist_ok=True)
     program = options.build / "bin" / f"{name}_fuzzer"
     command = [program, *LIMITS, f"-dict={home}/dictionary", f"-artifact_prefix={home}/"]
-    command += [] if options.seconds else ["-seed=1", f"-runs={fuzzer.short_runs}"]
+    command += [] if options.seconds else ["-seed=1", "-reload=0", f"-runs={fuzzer.short_runs}"]
     command += ["-print_final_stats=1", "-len_control=0", corpus, home / "seeds"]
     with (
         (home / "log").open("wb") as log,

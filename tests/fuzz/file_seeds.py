@@ -83,6 +83,7 @@ def logical(kind, meaning, **more):
     return {"type": {"type": kind, "logicalType": meaning, **more}}
 
 
+AVRO_MARKER = b"sixteen  bytes.."
 ENUM = {"type": "enum", "name": "e", "symbols": ["A", "B"], "default": "A"}
 NESTED = {"type": "map", "values": {"type": "array", "items": ["null", "long", "string"]}}
 AVRO_FILES = [
@@ -123,11 +124,12 @@ def avro(maker):
         settings = {"hive.exec.compress.output": "true", "avro.output.codec": codec}
         orders.append((MIXED, 40, "STORED AS AVRO", settings | {"avro.mapred.sync.interval": 100}))
     for order, path in zip(orders, maker.write(orders), strict=True):
-        yield "avro", table_file(row_type(order[0]), path.read_bytes())
+        content = path.read_bytes()  # It ends in its random marker.
+        yield "avro", table_file(row_type(order[0]), content.replace(content[-16:], AVRO_MARKER))
     for kind, schema, row in AVRO_FILES:
         file = io.BytesIO()
         zone = {"writer.time.zone": "Asia/Tokyo", "writer.proleptic": "false"}
-        marks = {"sync_interval": 40, "sync_marker": b"sixteen  bytes.."}
+        marks = {"sync_interval": 40, "sync_marker": AVRO_MARKER}
         fastavro.writer(file, schema, [row] * 9, metadata=zone, **marks)
         yield "avro", table_file(kind, file.getvalue())
         evolved = "struct<n:double,e:string,m:map<string,array<uniontype<bigint,string>>>>"

@@ -49,6 +49,7 @@ HDFS_REPLIES = [
     {"boolean": True, "Token": {"urlString": "t"}},
     {"RemoteException": {"exception": "E", "javaClassName": "a.E", "message": "m"}},
 ]
+ED25519_KEY_HEADER = bytes.fromhex("302e020100300506032b657004220420")
 COLUMNS = [{"Name": "a", "Type": "int", "Comment": "c"}]
 GLUE_TABLE = {
     "Name": "t",
@@ -121,6 +122,16 @@ def records(_maker):
         yield "trash", archive(manifest.parent.parent, [manifest])
 
 
+def fixed_certificate(folder):
+    """Ed25519 signs without chance, so the same key and dates give the same bytes."""
+    (folder / "key").write_bytes(ED25519_KEY_HEADER + bytes(32))
+    request = (
+        "openssl req -x509 -key key -subj /CN=a -outform DER -set_serial 1"
+        " -not_before 20240101000000Z -not_after 20340101000000Z"
+    )
+    return subprocess.check_output(request.split(), cwd=folder)
+
+
 def names(maker):
     for name in ("base_0000005_v0000012", "delete_delta_1_5_0002", "bucket_00003_1", "03_0_copy_1"):
         yield "acid", name.encode()
@@ -141,10 +152,7 @@ def names(maker):
     for reply in HDFS_REPLIES:
         yield "hdfs", json.dumps(reply).encode()
     yield "glue", json.dumps(GLUE_TABLE).encode()
-    request = "openssl req -x509 -newkey ed25519 -noenc -keyout key -subj /CN=a -outform DER"
-    certificate = subprocess.check_output(
-        request.split(), cwd=maker.scratch, stderr=subprocess.PIPE
-    )
+    certificate = fixed_certificate(maker.scratch)
     entry = b"\0\5X.509" + struct.pack(">I", len(certificate)) + certificate
     start = struct.pack(">II", 2, 1)
     yield "jks", start + struct.pack(">IHcq", 2, 1, b"a", 0) + entry + bytes(20)
