@@ -296,6 +296,8 @@ text_fault(
 text_fault("times", "text-dates", "dd.MM.yyyy HH:mm", "d timestamp", "31.01.2026 10:20\n", None)
 text_fault("latin", "text-encoding", "is not UTF-8", PAIR, b"1,caf\xe9\n", [(1, "café")])
 text_fault("utf16", "text-encoding", "UTF-16", PAIR, "1,a\n".encode("utf-16"), [])
+text_fault("utf16_unmarked", "text-encoding", "UTF-16", PAIR, "1,a\n".encode("utf-16-le"), [])
+text_fault("items", "text-nulls", "no array<int> in a", "a array<int>", "1\2x\n", [("1\2x",)])
 text_fault("numbers", "text-nulls", "such as '$5'", "n int", "1\n$5\n", [("1",), ("$5",)])
 text_fault(
     "word_in_the_first_row",

@@ -93,6 +93,17 @@ std::string change_column(const std::string& name, const Field& column) {
   return "CHANGE COLUMN " + sql_name(name) + " " + definition(column);
 }
 
+std::vector<Field> as_stored(const std::vector<Field>& stored, const FileLayout& layout) {
+  std::vector<Field> columns = layout.columns;
+  const bool by_position = goes_by_position(stored, layout);
+  for (size_t i = 0; i < columns.size(); ++i) {
+    const Field* in_place = i < stored.size() ? &stored[i] : nullptr;
+    if (const Field* found = by_position ? in_place : find_field(stored, columns[i].name))
+      columns[i].type = found->type;
+  }
+  return columns;
+}
+
 Diagnosis compare_columns(const std::vector<Field>& stored, const Reading& reading) {
   const FileLayout& layout = *reading.layout;
   const std::vector<Field>& keys = reading.keys;
@@ -126,6 +137,7 @@ Diagnosis compare_columns(const std::vector<Field>& stored, const Reading& readi
       symptoms.push_back({&kUndeclaredColumn, fmt::format("it has {} {}", column.name, column.type),
                           add_column(column), Target::columns, false});
     }
+    symptoms.back().column = to_lower(reader != nullptr ? reader->name : column.name);
   }
   return diagnosis;
 }

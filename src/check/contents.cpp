@@ -15,6 +15,8 @@ using Target = Symptom::Target;
 
 /// A cure must not spoil other files, so once there is a fault, this many are looked at.
 constexpr size_t kWideSample = 20'000;
+/// And a cure that could spoil lines is tried on so much text, in even shares.
+constexpr uint64_t kVettedBytes = 1 << 30;
 
 struct Probe {
   const Part* part;
@@ -37,7 +39,7 @@ std::vector<Probe> choose(const Survey& survey, size_t count) {
 }
 
 std::vector<Probe> probe(const Survey& survey, std::vector<Probe> probes,
-                         bool counts_all_fields = false) {
+                         bool tries_rewrite = false, uint64_t vetted_bytes = 0) {
   const Warehouse& warehouse = survey.warehouse;
   const Layouts layouts(warehouse, survey.table, data_columns(warehouse, survey.table));
   const std::vector<Field> keys = parse_columns(survey.table.partition_keys);
@@ -49,7 +51,7 @@ std::vector<Probe> probe(const Survey& survey, std::vector<Probe> probes,
     if (layout->format == FileFormat::parquet && layouts.of_table()->format == FileFormat::parquet)
       layout = layouts.of_table();
     diagnosis = diagnose_file(*warehouse.storage, *file,
-                              {layout, keys, survey.settings, counts_all_fields});
+                              {layout, keys, survey.settings, tries_rewrite, vetted_bytes});
   });
   return probes;
 }
@@ -57,6 +59,11 @@ std::vector<Probe> probe(const Survey& survey, std::vector<Probe> probes,
 bool are_sound(const std::vector<Probe>& probes) {
   return std::ranges::all_of(probes,
                              [](const Probe& probe) { return probe.diagnosis.symptoms.empty(); });
+}
+
+bool may_spoil_lines(const Probe& probe) {
+  return std::ranges::any_of(probe.diagnosis.symptoms,
+                             [](const Symptom& symptom) { return symptom.would_spoil != nullptr; });
 }
 
 bool are_declared(const std::vector<Probe>& probes) {
@@ -77,6 +84,14 @@ class Prescription {
         std::set<std::string_view> cures;
         for (const Symptom& symptom : probe.diagnosis.symptoms) cures.insert(symptom.cure);
         for (const std::string_view cure : cures) ++counts.by_cure[cure];
+      }
+    }
+    for (const Probe& probe : probes) {
+      for (const Symptom& symptom : probe.diagnosis.symptoms) {
+        if (symptom.target == Target::columns) {
+          auto& clauses = clauses_[symptom.column];
+          if (!clause_for(symptom).empty()) clauses.insert(clause_for(symptom));
+        }
       }
     }
     for (const Part& part : survey.parts) {
@@ -125,10 +140,15 @@ class Prescription {
     return counts.by_cure.at(symptom.cure) + unaffected >= counts.files;
   }
 
-  std::vector<Repair> cure_columns(const Symptom& symptom) const {
+  const std::string& clause_for(const Symptom& symptom) const {
     const bool is_safe = !symptom.needs_all_files || suits(nullptr, symptom);
-    const std::string& clause = is_safe ? symptom.cure : symptom.other_cure;
-    if (clause.empty() || command::has_avro_schema(table_)) return {};
+    return is_safe ? symptom.cure : symptom.other_cure;
+  }
+
+  std::vector<Repair> cure_columns(const Symptom& symptom) const {
+    const std::string& clause = clause_for(symptom);
+    const bool files_agree = clauses_.at(symptom.column).size() == 1;
+    if (clause.empty() || !files_agree || command::has_avro_schema(table_)) return {};
     // Another type has another hash, by which queries would look in the wrong buckets.
     const auto changes = [&](const std::string& name) {
       return clause.starts_with("CHANGE COLUMN " + sql_name(name) + " ");
@@ -162,6 +182,7 @@ class Prescription {
   const std::vector<Probe>& probes_;
   Findings& findings_;
   std::map<const Part*, Counts> counts_;
+  std::map<std::string_view, std::set<std::string_view>> clauses_;  ///< Those asked for, by column.
   std::set<std::string> bucket_columns_;
 };
 
@@ -174,6 +195,8 @@ Contents examine_contents(const Survey& survey, size_t sample, Findings& finding
     if (are_sound(probes)) return are_declared(probes) ? Contents::declared : Contents::sound;
     if (probes.size() == sample && sample < kWideSample)
       probes = probe(survey, choose(survey, kWideSample));
+    if (std::ranges::any_of(probes, may_spoil_lines))
+      probes = probe(survey, probes, false, kVettedBytes / probes.size());
   } catch (const Error& failure) {
     // The inventory tells that skep cannot read such a table.
     if (failure.code() != ErrorCode::unsupported) throw;
@@ -183,7 +206,7 @@ Contents examine_contents(const Survey& survey, size_t sample, Findings& finding
   return Contents::faulty;
 }
 
-bool is_all_declared(const Survey& survey, const Part& part) {
+bool survives_rewrite(const Survey& survey, const Part& part) {
   std::vector<Probe> probes;
   probes.reserve(part.files.size());
   for (const FileInfo& file : part.files) probes.push_back({&part, &file});

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "check/rewriting.h"
 #include "check/symptom.h"
 #include "format/avro/container.h"
 #include "format/avro/table_schema.h"
@@ -85,19 +86,57 @@ Diagnosis diagnose_lines(const std::shared_ptr<InputFile>& file, const FileLayou
   return diagnose_text(std::move(lines), layout, settings);
 }
 
-bool are_all_lines_declared(const std::shared_ptr<InputFile>& file, const Reading& reading) {
-  const FileLayout& layout = *reading.layout;
+/// Hands on a file's lines, some at a time, while `take` wants more.
+void read_lines(const std::shared_ptr<InputFile>& file, const Reading& reading,
+                const std::function<bool(std::span<const std::string_view>, size_t bytes)>& take) {
   auto bytes = has_codec_extension(file->path()) ? open_decompressed(file)
                                                  : open_range(file, 0, file->size());
-  const auto skipped = text::read_text_options(layout.properties, reading.settings).skipped;
-  text::LineBlocks blocks(std::move(bytes), true, skipped, kSampleBytes);
+  const auto options = text::read_text_options(reading.layout->properties, reading.settings);
+  text::LineBlocks blocks(std::move(bytes), true, options.skipped, kSampleBytes);
   while (const auto block = blocks.next()) {
     std::vector<std::string_view> lines;
     for (const std::string_view line : split(block->text, '\n'))
       std::ranges::copy(split(line, '\r'), std::back_inserter(lines));
-    if (!are_all_declared(lines, layout, reading.settings)) return false;
+    std::erase(lines, "");
+    if (!take(lines, block->text.size())) return;
   }
-  return true;
+}
+
+Diagnosis diagnose_fields(const std::shared_ptr<InputFile>& file, const Reading& reading) {
+  Diagnosis diagnosis = diagnose_lines(file, *reading.layout, reading.settings);
+  if (reading.vetted_bytes > 0) {
+    read_lines(file, reading, [&, seen = uint64_t{0}](auto lines, size_t bytes) mutable {
+      vet_cures(lines, diagnosis);
+      return (seen += bytes) < reading.vetted_bytes;
+    });
+  }
+  if (reading.tries_rewrite && diagnosis.is_all_declared) {
+    read_lines(file, reading, [&](auto lines, size_t /*bytes*/) {
+      return diagnosis.is_all_declared = lines_survive(lines, reading);
+    });
+  }
+  return diagnosis;
+}
+
+Diagnosis diagnose_columns(FileSystem& storage, const FileInfo& file, const Reading& reading,
+                           const std::vector<Field>& stored) {
+  Diagnosis diagnosis = compare_columns(stored, reading);
+  if (reading.tries_rewrite && diagnosis.is_all_declared && diagnosis.symptoms.empty()) {
+    diagnosis.is_all_declared =
+        columns_survive(storage, file, reading, as_stored(stored, *reading.layout));
+  }
+  return diagnosis;
+}
+
+/// With a byte order mark, or with a zero beside nearly every letter.
+bool is_in_wide_encoding(std::string_view head, FileFormat declared) {
+  if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) return true;
+  size_t letters = 0;
+  for (size_t i = 0; i + 1 < head.size(); i += 2) {
+    const char other = static_cast<char>(head[i] | head[i + 1]);
+    letters += (head[i] == 0 || head[i + 1] == 0) && (other >= '\t' && other < 0x7F);
+  }
+  return declared == FileFormat::text && letters > 3 && 10 * letters >= 9 * (head.size() / 2);
 }
 
 /// For the SerDes that fail on a bad line, or make all of it NULL.
@@ -122,7 +161,7 @@ Diagnosis diagnose(FileSystem& storage, const FileInfo& listed, const Reading& r
   std::string head(std::min<uint64_t>(kHeadSize, file->size()), '\0');
   file->read(0, head);
   const bool has_nul = head.find('\0') != std::string::npos && !has_codec_extension(listed.path);
-  if (has_nul && (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")))
+  if (has_nul && is_in_wide_encoding(head, layout->format))
     return {{fatal({&kTextEncoding, "it is in UTF-16 or UTF-32"})}};
   const Container& container = find_container(*file, head, layout->format);
   if (container.format != layout->format) {
@@ -136,12 +175,14 @@ Diagnosis diagnose(FileSystem& storage, const FileInfo& listed, const Reading& r
         {&kFormatMismatch, "it is " + name + ", not " + declared, "SET FILEFORMAT " + name})}};
   }
   if (layout->format == FileFormat::parquet)
-    return compare_columns(parquet_format::parquet_columns(*file), reading);
-  if (layout->format == FileFormat::orc) return compare_columns(orc_columns(*file), reading);
+    return diagnose_columns(storage, listed, reading, parquet_format::parquet_columns(*file));
+  if (layout->format == FileFormat::orc)
+    return diagnose_columns(storage, listed, reading, orc_columns(*file));
   if (layout->format == FileFormat::avro) {
     const avro::Container header(file, 0, 0);
-    Diagnosis diagnosis = compare_columns(
-        avro_columns(find_property(header.metadata(), "avro.schema").value_or("")), reading);
+    Diagnosis diagnosis = diagnose_columns(
+        storage, listed, reading,
+        avro_columns(find_property(header.metadata(), "avro.schema").value_or("")));
     // A table's own schema may differ from a file's by design, and only reading tells if they fit.
     if (layout->properties.contains("avro.schema.literal"))
       diagnosis.symptoms = read_first_rows(storage, listed, layout);
@@ -149,12 +190,7 @@ Diagnosis diagnose(FileSystem& storage, const FileInfo& listed, const Reading& r
   }
   const bool has_fields =
       layout->row_format == RowFormat::delimited || layout->row_format == RowFormat::csv;
-  if (layout->format == FileFormat::text && has_fields) {
-    Diagnosis diagnosis = diagnose_lines(file, *layout, reading.settings);
-    if (reading.counts_all_fields && diagnosis.is_all_declared)
-      diagnosis.is_all_declared = are_all_lines_declared(file, reading);
-    return diagnosis;
-  }
+  if (layout->format == FileFormat::text && has_fields) return diagnose_fields(file, reading);
   return {read_first_rows(storage, listed, layout)};
 }
 

@@ -7,14 +7,15 @@
 #include "base/utf8.h"
 #include "check/repairs.h"
 #include "check/symptom.h"
+#include "check/text_fields.h"
 #include "column/owned_column.h"
+#include "format/serde/csv_line.h"
 #include "format/text/field_parser.h"
 
 namespace skep::check {
 namespace {
 
 using Target = Symptom::Target;
-using Fields = std::vector<std::string_view>;
 
 constexpr std::string_view kDelimiters = ",\t|;\x01";
 constexpr size_t kLongestPreamble = 5;
@@ -58,9 +59,10 @@ class TextDiagnosis {
         delimiter_(options_.delimiters[0]) {
     lines_.erase(lines_.begin(),
                  lines_.begin() + std::min<size_t>(options_.skipped.header, lines_.size()));
-    if (is_csv_)
-      delimiter_ =
-          (std::string(find_property(layout.properties, "separatorChar").value_or("")) + ",")[0];
+    if (is_csv_) {
+      csv_.emplace(layout.properties);
+      delimiter_ = csv_->dialect().separator[0];
+    }
     std::vector<Type> types;
     for (const Field& column : columns_) {
       const bool can_fail = !column.type.is_text() && !column.type.is_nested() &&
@@ -77,34 +79,17 @@ class TextDiagnosis {
     find_quotes();
     find_header();
     if (!knows_quotes_) find_bad_values();
-    diagnosis_.is_all_declared = declares(lines_);
+    if (diagnosis_.symptoms.empty()) find_open_quotes();
+    diagnosis_.is_all_declared =
+        std::ranges::none_of(columns_, holds_struct, &Field::type) &&
+        std::ranges::none_of(lines_, [&](auto line) { return has_more_fields(line); });
+    vet_cures(lines_, diagnosis_);
     return std::move(diagnosis_);
-  }
-
-  bool declares(std::span<const std::string_view> lines) const {
-    return std::ranges::none_of(columns_, holds_struct, &Field::type) &&
-           std::ranges::none_of(lines, [&](auto line) { return has_more_fields(line); });
   }
 
  private:
   Fields fields_of(std::string_view line, char delimiter, bool with_quotes) const {
-    Fields fields;
-    size_t begin = 0;
-    bool is_quoted = false;
-    for (size_t i = 0; i <= line.size(); ++i) {
-      if (i + 1 < line.size() && options_.escape == line[i]) {
-        ++i;
-      } else if (i == line.size() || (line[i] == delimiter && !is_quoted)) {
-        std::string_view field = line.substr(begin, i - begin);
-        if (with_quotes && field.size() > 1 && field.starts_with('"') && field.ends_with('"'))
-          field = field.substr(1, field.size() - 2);
-        fields.push_back(field);
-        begin = i + 1;
-      } else if (with_quotes && line[i] == '"') {
-        is_quoted = !is_quoted;
-      }
-    }
-    return fields;
+    return cut_fields(line, delimiter, options_.escape, with_quotes);
   }
 
   Fields fields_of(std::string_view line) const {
@@ -141,13 +126,15 @@ class TextDiagnosis {
     const bool is_declared = has_word("utf-8 utf8", to_lower(options_.encoding));
     const auto invalid = std::ranges::find_if_not(lines_, utf8::is_valid);
     if (is_declared && invalid != lines_.end()) {
-      const bool has_both = std::ranges::any_of(
-          lines_, [](auto line) { return !utf8::is_ascii(line) && utf8::is_valid(line); });
-      add({&kTextEncoding, shown(*invalid) + " is not UTF-8",
-           has_both ? "" : set_serde_property("serialization.encoding", "windows-1252")});
+      add({.fault = &kTextEncoding,
+           .evidence = shown(*invalid) + " is not UTF-8",
+           .cure = set_serde_property("serialization.encoding", "windows-1252"),
+           .would_spoil = [](auto line) { return !utf8::is_ascii(line) && utf8::is_valid(line); }});
     } else if (!is_declared && invalid == lines_.end()) {
-      add({&kTextEncoding, shown(*foreign) + " is UTF-8, not " + options_.encoding,
-           set_serde_property("serialization.encoding", "UTF-8")});
+      add({.fault = &kTextEncoding,
+           .evidence = shown(*foreign) + " is UTF-8, not " + options_.encoding,
+           .cure = set_serde_property("serialization.encoding", "UTF-8"),
+           .would_spoil = [](auto line) { return !utf8::is_valid(line); }});
     }
   }
 
@@ -190,18 +177,36 @@ class TextDiagnosis {
              (plain.size() > unquoted.size() || count_bad(unquoted) < count_bad(plain));
     });
     if (spoiled == lines_.end()) return;
-    add({&kTextQuotes, shown(*spoiled),
-         fmt::format("SET SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde' WITH SERDEPROPERTIES "
-                     "('separatorChar'={})",
-                     sql_text({&delimiter_, 1}))});
+    Symptom symptom{&kTextQuotes, shown(*spoiled)};
+    // That SerDe has no nested types, and no marker for NULL.
+    if (std::ranges::none_of(columns_, &Type::is_nested, &Field::type)) {
+      symptom.cure = fmt::format(
+          "SET SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde' WITH SERDEPROPERTIES "
+          "('separatorChar'={})",
+          sql_text({&delimiter_, 1}));
+      symptom.would_spoil = [delimiter = delimiter_, options = options_](std::string_view line) {
+        return !is_plain_csv(line, delimiter) ||
+               (options.escape && line.find(*options.escape) != std::string_view::npos) ||
+               std::ranges::count(cut_fields(line, delimiter, {}, true), options.null_marker) > 0;
+      };
+    }
+    add(std::move(symptom));
     knows_quotes_ = true;
   }
 
-  bool names_columns(const Fields& fields) const {
+  void find_open_quotes() {
+    if (!csv_) return;
+    for (const std::string_view line : lines_) {
+      if (csv_->parse(line).size() < columns_.size() && csv_->lost_field())
+        return add({&kTextQuotes, shown(line) + " has a quote that is never closed"});
+    }
+  }
+
+  size_t count_names(const Fields& fields) const {
     size_t named = 0;
     for (size_t i = 0; i < std::min(fields.size(), columns_.size()); ++i)
       named += equals_ignoring_case(trim(fields[i]), columns_[i].name);
-    return 2 * named > columns_.size();
+    return named;
   }
 
   size_t count_values(size_t column, std::string_view value) const {
@@ -229,12 +234,20 @@ class TextDiagnosis {
   void find_header() {
     for (size_t line = 0; line < std::min(lines_.size(), kLongestPreamble); ++line) {
       const Fields fields = fields_of(lines_[line]);
-      const bool has_names = names_columns(fields) && (columns_.size() > 1 || !typed_.empty());
+      const size_t names = count_names(fields);
+      const bool has_names = 2 * names > columns_.size() &&
+                             (typed_.empty() ? columns_.size() > 1 : count_bad(fields) > 0);
       if (has_names || is_heading(line)) {
         const std::string count = std::to_string(options_.skipped.header + line + 1);
-        add({&kTextHeader,
-             shown(lines_[line]) + (line > 0 ? ", below the title " + shown(lines_[0]) : ""),
-             "('skip.header.line.count'=" + sql_text(count) + ")", Target::property});
+        Symptom symptom{
+            &kTextHeader,
+            shown(lines_[line]) + (line > 0 ? ", below the title " + shown(lines_[0]) : ""),
+            "('skip.header.line.count'=" + sql_text(count) + ")", Target::property};
+        if (names == 0 && line == 0 && typed_.size() == 1) {
+          symptom.evidence += ", unless it is a row with a word in " + columns_[typed_[0]].name;
+          symptom.cure.clear();
+        }
+        add(std::move(symptom));
         lines_.erase(lines_.begin(), lines_.begin() + line + 1);
         return;
       }
@@ -264,6 +277,7 @@ class TextDiagnosis {
         fmt::format("{} of {} have no {} in {}, such as {}", values.size(),
                     counted(lines_.size(), "line"), column.type, column.name, shown(values[0])),
         change_column(column.name, {column.name, TypeKind::string}), Target::columns, false};
+    symptom.column = column.name;
     if (column.type.is_temporal() && std::ranges::any_of(values[0], is_digit)) {
       symptom.fault = &kTextDates;
       const std::vector<std::string> patterns = fitting_patterns(values);
@@ -277,18 +291,26 @@ class TextDiagnosis {
     add(std::move(symptom));
   }
 
+  /// A word that means NULL is read as that.
+  bool loses_value(std::string_view field, const Type& type) {
+    if (type.is_text() || type.is(TypeKind::binary) || type.is(TypeKind::void_)) return false;
+    OwnedColumn value(type, 1);
+    parser_->failures() = {};
+    parser_->parse(field, value, 0);
+    return std::ranges::any_of(parser_->failures().samples,
+                               [](const std::string& lost) { return !has_word(kNullWords, lost); });
+  }
+
   void find_bad_values() {
     std::vector<Fields> bad(columns_.size());
     for (const std::string_view line : lines_) {
       const Fields fields = fields_of(line);
-      for (const size_t column : typed_) {
-        // Such a word means NULL, and is read as that.
-        if (is_bad(fields, column) && !has_word(kNullWords, fields[column]))
-          bad[column].push_back(fields[column]);
+      for (size_t i = 0; i < std::min(fields.size(), columns_.size()); ++i) {
+        if (loses_value(fields[i], columns_[i].type)) bad[i].push_back(fields[i]);
       }
     }
-    for (const size_t column : typed_) {
-      if (!bad[column].empty()) explain(columns_[column], bad[column]);
+    for (size_t i = 0; i < columns_.size(); ++i) {
+      if (!bad[i].empty()) explain(columns_[i], bad[i]);
     }
   }
 
@@ -297,6 +319,7 @@ class TextDiagnosis {
   std::vector<size_t> typed_;  ///< The columns in which text can fail to be a value.
   text::TextOptions options_;
   std::optional<text::FieldParser> parser_;
+  std::optional<serde::CsvLine> csv_;
   const bool is_csv_;
   bool knows_quotes_;
   char delimiter_;
@@ -310,9 +333,16 @@ Diagnosis diagnose_text(std::vector<std::string_view> lines, const FileLayout& l
   return TextDiagnosis(std::move(lines), layout, settings).run();
 }
 
-bool are_all_declared(std::span<const std::string_view> lines, const FileLayout& layout,
-                      const Settings& settings) {
-  return TextDiagnosis({}, layout, settings).declares(lines);
+void vet_cures(std::span<const std::string_view> lines, Diagnosis& diagnosis) {
+  diagnosis.is_ascii = diagnosis.is_ascii && std::ranges::all_of(lines, utf8::is_ascii);
+  for (Symptom& symptom : diagnosis.symptoms) {
+    if (!symptom.would_spoil) continue;
+    const auto spoiled = std::ranges::find_if(lines, symptom.would_spoil);
+    if (spoiled == lines.end()) continue;
+    symptom.evidence += ", and the usual repair would spoil " + shown(*spoiled);
+    symptom.cure.clear();
+    symptom.would_spoil = nullptr;
+  }
 }
 
 }  // namespace skep::check

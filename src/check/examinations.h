@@ -36,9 +36,8 @@ void examine_file_sizes(const Survey& survey, Contents contents, Findings& findi
 // contents.cpp
 /// Opens about `sample` files, and more if any is at fault.
 Contents examine_contents(const Survey& survey, size_t sample, Findings& findings);
-/// Whether a rewrite of its rows would keep all that its files hold. Opens each, and reads all
-/// text.
-bool is_all_declared(const Survey& survey, const Part& part);
+/// Whether a rewrite of its rows would keep all that its files hold. Reads them all.
+bool survives_rewrite(const Survey& survey, const Part& part);
 
 // other_kinds.cpp
 /// Gives `summary` the size of the table's present version. Loads the deletes of `sample` files.

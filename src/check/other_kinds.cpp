@@ -139,7 +139,7 @@ void examine_view(const QueryContext& context, const Table& view, TableSummary& 
     if (code != ErrorCode::not_found && code != ErrorCode::invalid) throw;
     summary.readers.clear();
     findings.add(kBrokenView, on_one_line(failure) + "; the query: " + view.view_expanded_text,
-                 retire_view(view));
+                 retire_view(view, *context.warehouse.metastore));
   }
 }
 

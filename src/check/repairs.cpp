@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/utf8.h"
 #include "command/sql_text.h"
 #include "hiveql/keywords.h"
 #include "table/hive/ownership.h"
@@ -86,12 +87,21 @@ Repair set_aside(const Table& table, std::span<const std::string> paths) {
   Repair repair{
       fmt::format("CREATE EXTERNAL TABLE IF NOT EXISTS {} (line string) TBLPROPERTIES ({}='all')",
                   aside, sql_text(kAcceptedKey))};
-  for (const std::string& path : paths)
+  for (const std::string& path : paths) {
+    if (!utf8::is_valid(path)) continue;  // No statement can name it.
     repair.push_back(fmt::format("LOAD DATA INPATH {} INTO TABLE {}", sql_text(path), aside));
+  }
+  if (repair.size() == 1) return {};
   return with_setting("hive.fileformat.check", "false", std::move(repair));
 }
 
-Repair retire_view(const Table& view) { return retire(view, "_broken"); }
+Repair retire_view(const Table& view, Metastore& metastore) {
+  std::string suffix = "_broken";
+  for (int number = 2; metastore.find_table({view.name.database, view.name.table + suffix});
+       ++number)
+    suffix = fmt::format("_broken_{}", number);
+  return retire(view, suffix);
+}
 
 Repair read_as_transactional(const Table& table, std::span<const Partition> partitions) {
   constexpr std::string_view kSuffix = "_plain";

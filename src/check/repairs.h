@@ -4,6 +4,7 @@
 #include <span>
 
 #include "check/findings.h"
+#include "metastore/metastore.h"
 
 namespace skep::check {
 
@@ -33,7 +34,7 @@ Repair keep_files(const Table& table);
 Repair set_aside(const Table& table, std::span<const std::string> paths);
 
 /// Keeps its definition under another name, since a dropped view cannot be brought back.
-Repair retire_view(const Table& view);
+Repair retire_view(const Table& view, Metastore& metastore);
 
 /// Declares an external ORC table anew, as one that reads transactional files. The old definition
 /// stays under another name.

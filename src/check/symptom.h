@@ -1,6 +1,8 @@
 // What is wrong with one file, and how the table would have to change to read it.
 #pragma once
 
+#include <functional>
+
 #include "check/faults.h"
 #include "format/split.h"
 #include "storage/file_system.h"
@@ -12,7 +14,8 @@ struct Reading {
   std::shared_ptr<const FileLayout> layout;
   const std::vector<Field>& keys;  ///< The partition keys, which some writers store in files too.
   const Settings& settings;
-  bool counts_all_fields = false;  ///< Of every line of text, and not only of the first.
+  bool tries_rewrite = false;  ///< Reads all of it, to tell if a rewrite would keep its values.
+  uint64_t vetted_bytes = 0;   ///< How much text a cure is tried on, beyond the first lines.
 };
 
 struct Symptom {
@@ -32,6 +35,9 @@ struct Symptom {
   std::string other_cure;  ///< For the columns, if `cure` would.
   /// Then the file is moved away if it cannot be cured. Otherwise it stays, for its other rows.
   bool spoils_every_row = false;
+  std::string column;  ///< The one that a cure of the columns adds or changes.
+  /// Whether the cure would spoil a line of text. Unset if it spoils none.
+  std::function<bool(std::string_view line)> would_spoil;
 };
 
 inline Symptom fatal(Symptom symptom) {
@@ -42,7 +48,8 @@ inline Symptom fatal(Symptom symptom) {
 struct Diagnosis {
   std::vector<Symptom> symptoms;
   bool is_ascii = false;  ///< So it reads the same in every encoding.
-  /// The table has a column for every field. False if that cannot be told.
+  /// The table has a column for every field, and with `tries_rewrite`, room for every value. False
+  /// if that cannot be told.
   bool is_all_declared = false;
 };
 
@@ -53,12 +60,14 @@ Diagnosis diagnose_file(FileSystem& storage, const FileInfo& file, const Reading
 Diagnosis diagnose_text(std::vector<std::string_view> lines, const FileLayout& layout,
                         const Settings& settings);
 
-/// Whether the table has a column for every field of `lines`.
-bool are_all_declared(std::span<const std::string_view> lines, const FileLayout& layout,
-                      const Settings& settings);
+/// Takes back the cures that would spoil one of `lines`, which come from the same file.
+void vet_cures(std::span<const std::string_view> lines, Diagnosis& diagnosis);
 
 /// `stored` are the columns of a file that names its own.
 Diagnosis compare_columns(const std::vector<Field>& stored, const Reading& reading);
+
+/// The layout's columns, each in the type that the file has for it.
+std::vector<Field> as_stored(const std::vector<Field>& stored, const FileLayout& layout);
 
 /// The clause that gives a column another name or type.
 std::string change_column(const std::string& name, const Field& column);

@@ -8,6 +8,7 @@
 #include "command/sql_text.h"
 #include "model/parse_value.h"
 #include "model/partition_name.h"
+#include "table/column_edit.h"
 #include "table/columns.h"
 #include "table/hive/statistics_marks.h"
 #include "table/serde.h"
@@ -43,6 +44,21 @@ std::string replace_columns(const Table& table) {
                       (comment.empty() ? "" : " COMMENT " + sql_text(comment)));
   }
   return "REPLACE COLUMNS (" + join(columns, ", ") + ")";
+}
+
+/// Whether its files go by position, and the table has a column or a field in another place.
+bool would_be_misread(const Table& table, const Part& part) {
+  const StorageDescriptor& own = part.partition.storage;
+  const auto goes_by_name = [&](std::string_view format, const char* positional_key) {
+    return own.serde == find_storage_format(format)->serde &&
+           !flag(table.parameters, positional_key);
+  };
+  if (part.files.empty() || goes_by_name("ORC", "orc.force.positional.evolution") ||
+      goes_by_name("PARQUET", "parquet.column.index.access"))
+    return false;
+  const auto edit =
+      ColumnEdit::between(parse_columns(own.columns), parse_columns(table.storage.columns));
+  return find_misreading(edit, {.by_position = true}, {.by_position = true}).has_value();
 }
 
 /// Whether nothing has come since the metastore took its figures, so that what is less was lost.
@@ -112,8 +128,10 @@ void examine_partition_columns(const Survey& survey, Findings& findings) {
     const auto difference =
         own.empty() ? std::nullopt : first_difference(own, table.storage.columns);
     if (!difference) continue;
-    findings.add(kPartitionColumns, part.name + ": " + *difference,
-                 {alter(table, replace_columns(table), part.partition.values)});
+    findings.add(kPartitionColumns, part.name + ": " + *difference);
+    if (would_be_misread(table, part)) continue;
+    findings.add_repair(kPartitionColumns,
+                        {alter(table, replace_columns(table), part.partition.values)});
   }
 }
 
@@ -158,11 +176,11 @@ void examine_file_sizes(const Survey& survey, Contents contents, Findings& findi
     }
     const bool is_read = contents == Contents::declared && files_read < kMostFilesRead;
     files_read += is_read ? count : 0;
-    const bool may_rewrite = is_read && is_all_declared(survey, part);
+    const bool may_rewrite = is_read && survives_rewrite(survey, part);
     findings.add(kSmallFiles,
                  fmt::format("{}: {} files of {} on average{}", part.label(), count,
                              format_size(part.size() / count),
-                             may_rewrite ? "" : ", which may hold fields that the table lacks"));
+                             may_rewrite ? "" : ", which may hold more than the columns show"));
     if (!may_rewrite) continue;
     findings.propose(kSmallFiles, {part.folder},
                      [repair = merge_files(survey, part, spellings)](auto) { return repair; });

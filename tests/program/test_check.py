@@ -6,11 +6,13 @@ import json
 import os
 import re
 import shutil
+from datetime import date, datetime
 from pathlib import Path
 
+import pyarrow as pa
 import pytest
 from glue_catalog import glue_flags
-from planted_faults import CSV, FAULTS, FILLED, Site, check, make_old, plant_health
+from planted_faults import CSV, FAULTS, FILLED, PAIR, Site, check, make_old, plant_health
 
 ROOT = Path(__file__).resolve().parent.parent.parent
 WITH_TESTS_OF_THEIR_OWN = {"not-checked", "no-trash", "lifecycle-rule"}
@@ -23,6 +25,10 @@ def site(skep, tmp_path):
 
 def codes(report):
     return sorted(finding["code"] for finding in report["findings"])
+
+
+def verdicts(skep):
+    return [(finding["code"], finding["only_accepts"]) for finding in check(skep)["findings"]]
 
 
 def repair(skep, report):
@@ -187,6 +193,105 @@ def test_no_repair_is_given_that_would_lose_data(skep, site, plant):
     plant(site)
     (finding,) = check(skep, "d.t")["findings"]
     assert finding["only_accepts"], finding
+
+
+@pytest.mark.parametrize(
+    ("kind", "kept", "cut"),
+    [
+        ("varchar(3)", "abc", "abcd"),
+        ("char(3)", "a ", "abcd"),
+        ("int", "+7.0", "1.987"),
+        ("int", "", "N/A"),
+        ("decimal(4,1)", "12.30", "12.349"),
+        ("double", "10000000.50", "0.12345678901234567890123"),
+        ("date", "2026-01-02", "2026-01-02 03:04:05"),
+        ("timestamp", "2026-01-02 03:04:05.120", "2026-01-02 03:04:05.123456789"),
+        ("array<int>", "1\x022", "1\x022.5"),
+        ("map<int,string>", "1\x03a\x022\x03b", "1\x03a\x021\x03b"),
+        ("string", "é", "\udce9"),
+    ],
+)
+def test_text_is_rewritten_only_if_no_value_would_be_cut(skep, site, kind, kept, cut):
+    site.sql(f"CREATE EXTERNAL TABLE t (v {kind}, n int) {CSV}")
+    site.scatter(f"{kept},1\n")
+    assert verdicts(skep) == [("small-files", False)]
+    site.put("late", (f"{kept},1\n" * 300 + f"{cut},1\n").encode(errors="surrogateescape"))
+    assert verdicts(skep) == [("small-files", True)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "kept", "cut"),
+    [
+        ("varchar(3)", ["abc"], ["abcd"]),
+        ("array<varchar(3)>", [["abc", None]], [["abcd"]]),
+        ("string", [b"a"], [b"\xe9"]),
+        ("tinyint", pa.array([7], pa.int32()), pa.array([700], pa.int32())),
+        ("date", [date(2026, 1, 2)], [datetime(2026, 1, 2, 3)]),
+        ("timestamp", pa.array([1000], pa.timestamp("ns")), pa.array([1001], pa.timestamp("ns"))),
+    ],
+)
+def test_columns_are_rewritten_only_if_no_value_would_be_cut(skep, site, kind, kept, cut):
+    site.sql(f"CREATE EXTERNAL TABLE t (v {kind}) STORED AS PARQUET")
+    for number in range(40):
+        site.parquet(f"part-{number}", v=kept)
+    assert verdicts(skep) == [("small-files", False)]
+    site.parquet("odd", v=cut)
+    assert verdicts(skep) == [("small-files", True)]
+
+
+OPEN_CSV = "ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'"
+QUOTED = b'1,"Smith, J"\n' + b"2,plain\n" * 20_000
+
+
+@pytest.mark.parametrize(
+    ("columns", "layout", "content", "code"),
+    [
+        (PAIR, CSV, QUOTED + b"3,\\N\n", "text-quotes"),
+        (PAIR, CSV, QUOTED + b"3,C:\\temp\n", "text-quotes"),
+        (PAIR, CSV, QUOTED + b'3,5" nail\n', "text-quotes"),
+        ("n int, a array<string>", CSV, QUOTED, "text-quotes"),
+        ("n string, s string", OPEN_CSV, b'1,5" nail\n', "text-quotes"),
+        (PAIR, CSV, b"1,caf\xe9\n" + b"2,a\n" * 20_000 + "3,café\n".encode(), "text-encoding"),
+        (PAIR, CSV, b"unknown,Ada\n3,Bo\n4,Cy\n", "text-header"),
+    ],
+    ids=["null", "backslash", "inches", "array", "unclosed", "encodings", "word"],
+)
+def test_no_repair_is_given_that_would_spoil_a_row(skep, site, columns, layout, content, code):
+    site.text(columns, content, layout)
+    assert verdicts(skep) == [(code, True)]
+
+
+def moved_column(site):
+    site.sql("""CREATE TABLE t (a int, b string, c string) PARTITIONED BY (p int);
+                INSERT INTO t VALUES (1, 'b', 'c', 1); SET skep.force.schema.change=true;
+                ALTER TABLE t REPLACE COLUMNS (a int, c string)""")
+
+
+def one_new_column_in_two_types(site):
+    site.sql("CREATE EXTERNAL TABLE t (n bigint) STORED AS PARQUET")
+    site.parquet("1", n=[1], x=[1])
+    site.parquet("2", n=[2], x=["a"])
+
+
+def stray_name_in_another_encoding(site):
+    site.sql(FILLED)
+    site.put("caf\udce9", "3\n")
+
+
+@pytest.mark.parametrize(
+    "plant", [moved_column, one_new_column_in_two_types, stray_name_in_another_encoding]
+)
+def test_no_repair_is_given_that_would_be_refused(skep, site, plant):
+    plant(site)
+    (finding,) = check(skep)["findings"]
+    assert finding["only_accepts"], finding
+
+
+def test_a_broken_view_takes_a_name_that_is_free(skep, site):
+    FAULTS["view_of_a_dropped_table"].plant(site)
+    site.sql("CREATE VIEW order_broken AS SELECT 1")
+    repair(skep, check(skep))
+    assert site.rows("SHOW VIEWS") == [("order_broken",), ("order_broken_2",)]
 
 
 def test_a_broken_view_keeps_its_definition(skep, site):
