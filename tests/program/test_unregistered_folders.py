@@ -33,3 +33,14 @@ def test_it_warns_once_or_if_strict_fails(table, condition):
 def test_it_is_silent_otherwise(table, condition):
     process = table.run("-c", f"SELECT count(*) FROM t WHERE {condition}")
     assert (process.stdout, process.stderr) == (b"0\n", b"")
+
+
+def test_it_looks_below_many_folders(table, tmp_path):
+    for day in range(40):
+        path = tmp_path / "warehouse" / "t" / f"day={day}" / f"hour={100 + day}" / "rows"
+        path.parent.mkdir(parents=True)
+        path.write_text("3\n")
+    warnings = table.run(
+        "-c", "".join(f"SELECT n FROM t WHERE hour = {100 + d};" for d in range(40))
+    )
+    assert warnings.stderr.count(b"does, and has data") == 40

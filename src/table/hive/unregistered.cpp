@@ -13,7 +13,9 @@
 namespace skep {
 namespace {
 
-constexpr size_t kMostFolders = 16;  // Of each level.
+// Of each level, since each costs a listing.
+constexpr size_t kMostRemoteFolders = 16;
+constexpr size_t kMostLocalFolders = 2000;
 constexpr size_t kFewPartitions = 1000;
 
 struct Folder {
@@ -23,11 +25,15 @@ struct Folder {
 
 class Search {
  public:
-  Search(const Warehouse& warehouse, const Table& table, const PartitionFilter& filter)
+  Search(const Warehouse& warehouse, const Table& table, const PartitionFilter& filter,
+         bool is_strict)
       : warehouse_(warehouse),
         table_(table),
         filter_(filter),
-        keys_(parse_columns(table.partition_keys)) {}
+        keys_(parse_columns(table.partition_keys)) {
+    const bool is_local = commit::journal_home(table).starts_with("file:");
+    if (!is_strict) most_folders_ = is_local ? kMostLocalFolders : kMostRemoteFolders;
+  }
 
   std::optional<std::string> run() const {
     const std::string home = commit::journal_home(table_);
@@ -37,7 +43,7 @@ class Search {
       std::vector<Folder> children;
       for (const Folder& folder : folders) add_children(folder, children);
       if (level + 1 == keys_.size()) keep_selected(children);
-      children.resize(std::min(children.size(), kMostFolders));
+      children.resize(std::min(children.size(), most_folders_));
       folders = std::move(children);
     }
     for (const Folder& folder : folders) {
@@ -98,7 +104,7 @@ class Search {
   void keep_selected(std::vector<Folder>& folders) const {
     if (!filter_.select) return;
     std::vector<Folder> selected;
-    for (size_t first = 0; first < folders.size() && selected.size() < kMostFolders;
+    for (size_t first = 0; first < folders.size() && selected.size() < most_folders_;
          first += kFewPartitions) {
       std::vector<Row> rows(std::min(kFewPartitions, folders.size() - first));
       for (size_t i = 0; i < rows.size(); ++i) rows[i] = folders[first + i].values;
@@ -126,6 +132,7 @@ class Search {
   const Table& table_;
   const PartitionFilter& filter_;
   std::vector<Field> keys_;
+  size_t most_folders_ = SIZE_MAX;
 };
 
 }  // namespace
@@ -134,7 +141,7 @@ void look_for_unregistered(const Warehouse& warehouse, const Table& table,
                            const PartitionFilter& filter, bool is_strict) {
   std::optional<std::string> folder;
   try {
-    folder = Search(warehouse, table, filter).run();
+    folder = Search(warehouse, table, filter, is_strict).run();
   } catch (const Error& failure) {
     // The query's answer does not depend on it.
     if (failure.code() == ErrorCode::cancelled) throw;
