@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "hiveql/parse_query.h"
+#include "query/binding/limits.h"
 #include "query/plan.h"
 #include "query/query_context.h"
 #include "query/typing/builder.h"
@@ -65,6 +66,7 @@ class Analysis {
 
   const QueryContext& context;
   const Builder build;
+  Limits limits;
   std::vector<std::string> open_views;  ///< From the outermost in.
   std::string defined_view_catalog;     ///< Tables elsewhere are stored with their catalog's name.
   /// The query whose columns are named with their tables, if that is asked for.

@@ -135,7 +135,7 @@ Expr ExpressionBinder::bind_engine_function(const ast::Call& call) const {
                             std::move(arguments));
   }
   reject_aggregate_clauses(call);
-  if (aliases_ != nullptr) arguments = bind_arguments(call);
+  if (aliases_ != nullptr && prefers_aliases_) arguments = bind_arguments(call);
   return make(EngineScalar{call.name}, found->result, std::move(arguments));
 }
 

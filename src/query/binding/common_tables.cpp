@@ -1,13 +1,15 @@
 #include "query/binding/common_tables.h"
 
 #include <algorithm>
+#include <set>
 
 namespace skep::plan {
 
 CommonTables::CommonTables(const Place& place, const std::vector<ast::CommonTable>& definitions)
     : place_(place) {
+  std::set<std::string_view> names;
   for (const ast::CommonTable& definition : definitions) {
-    if (std::ranges::count(definitions, definition.name, &ast::CommonTable::name) > 1) {
+    if (!names.insert(definition.name).second) {
       fail(ErrorCode::invalid, "WITH defines {} twice", definition.name);
     }
     entries_.push_back({&definition});
@@ -26,7 +28,8 @@ RelationPtr CommonTables::scan(const std::string& name) {
 
 RelationPtr CommonTables::wrap(const RelationPtr& body) const {
   if (used_.definitions.empty()) return body;
-  return make_relation(With{used_.definitions, body}, body->columns);
+  return place_.analysis.limits.checked(
+      make_relation(With{used_.definitions, body}, body->columns));
 }
 
 /// Inside its own definition, a name means the table that it hides. Outside Hive, so does the name

@@ -28,9 +28,13 @@ Error with_names_like(const Error& absent, const std::string& name, const Scope&
 }  // namespace
 
 Expr ExpressionBinder::bind(const ast::Expression& expression) const {
-  if (Expr key = as_group_key(expression)) return key;
+  Limits& limits = place_.analysis.limits;
   return place_.at(expression.span, [&] {
-    return std::visit([&](const auto& node) { return bind_node(node); }, expression.node);
+    return limits.descend(place_.text, [&] {
+      if (Expr key = as_group_key(expression)) return key;
+      return limits.checked(
+          std::visit([&](const auto& node) { return bind_node(node); }, expression.node));
+    });
   });
 }
 

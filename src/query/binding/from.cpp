@@ -120,26 +120,35 @@ Source bind_lateral_view(const Place& place, const ast::LateralView& view,
   return source;
 }
 
+Source bind_source(const Place& place, const ast::Relation& relation) {
+  if (const auto* view = std::get_if<ast::LateralView>(&relation.node)) {
+    return bind_lateral_view(place, *view, relation);
+  }
+  Source source;
+  if (const auto* table = std::get_if<ast::TableReference>(&relation.node)) {
+    source = bind_table(place, *table, relation.alias);
+  } else if (const auto* derived = std::get_if<ast::DerivedTable>(&relation.node)) {
+    source = name_columns(place, bind_query(place, *derived->query), relation.alias);
+  } else {
+    source = bind_join(place, std::get<ast::Join>(relation.node));
+    if (relation.alias.empty()) return source;
+    source.scope.columns = source.scope.expand_star({});
+    for (ScopeColumn& column : source.scope.columns) column.table = relation.alias;
+  }
+  rename_columns(source.scope, relation.column_aliases);
+  return source;
+}
+
 }  // namespace
 
 Source bind_from(const Place& place, const ast::Relation& relation) {
+  Limits& limits = place.analysis.limits;
   return place.at(relation.span, [&] {
-    if (const auto* view = std::get_if<ast::LateralView>(&relation.node)) {
-      return bind_lateral_view(place, *view, relation);
-    }
-    Source source;
-    if (const auto* table = std::get_if<ast::TableReference>(&relation.node)) {
-      source = bind_table(place, *table, relation.alias);
-    } else if (const auto* derived = std::get_if<ast::DerivedTable>(&relation.node)) {
-      source = name_columns(place, bind_query(place, *derived->query), relation.alias);
-    } else {
-      source = bind_join(place, std::get<ast::Join>(relation.node));
-      if (relation.alias.empty()) return source;
-      source.scope.columns = source.scope.expand_star({});
-      for (ScopeColumn& column : source.scope.columns) column.table = relation.alias;
-    }
-    rename_columns(source.scope, relation.column_aliases);
-    return source;
+    return limits.descend(place.text, [&] {
+      Source source = bind_source(place, relation);
+      source.rows = limits.checked(std::move(source.rows));
+      return source;
+    });
   });
 }
 

@@ -77,14 +77,19 @@ RelationPtr bind_body(const Place& place, const ast::Query& query) {
   return order_rows(place, bind_query(place, *std::get<ast::QueryPtr>(query.body)), query);
 }
 
-}  // namespace
-
-RelationPtr bind_query(const Place& place, const ast::Query& query) {
+RelationPtr bind_with(const Place& place, const ast::Query& query) {
   if (query.with.empty()) return bind_body(place, query);
   CommonTables tables(place, query.with);
   Place inside = place;
   inside.common_tables = &tables;
   return tables.wrap(bind_body(inside, query));
+}
+
+}  // namespace
+
+RelationPtr bind_query(const Place& place, const ast::Query& query) {
+  Limits& limits = place.analysis.limits;
+  return limits.descend(place.text, [&] { return limits.checked(bind_with(place, query)); });
 }
 
 }  // namespace skep::plan

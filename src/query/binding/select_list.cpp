@@ -103,6 +103,7 @@ SelectList bind_select_list(const Place& place, const Scope& scope, const ast::S
                                ? binder.expand_star(expression)
                                : expand_pattern(place, scope, expression);
       if (several) {
+        Limits::check_columns(list.values.size() + several->size());
         for (const ScopeColumn& column : *several) {
           list.values.push_back(column.value);
           list.names.push_back(column.name);

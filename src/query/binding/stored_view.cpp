@@ -39,6 +39,7 @@ Exprs choose_columns(const ViewText& stored, const std::vector<Slot>& given) {
 
 RelationPtr expand(Analysis& analysis, const std::string& catalog, const Table& view) {
   const ViewText stored = read_view_text(view);
+  analysis.limits.count_view(stored.text);
   const ast::QueryPtr query = parse_query(stored.text, stored.dialect);
   Place place{analysis, stored.text, 1, stored.dialect, stored.database, stored.catalog};
   place.catalog = catalog;

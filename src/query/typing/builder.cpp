@@ -59,6 +59,10 @@ bool widens_exactly(const Type& from, const Type& to) {
 
 Expr computing_once(Exprs arguments, const std::function<Expr(Exprs)>& build) {
   if (std::ranges::none_of(arguments, is_volatile)) return build(std::move(arguments));
+  return computing_first(std::move(arguments), build);
+}
+
+Expr computing_first(Exprs arguments, const std::function<Expr(Exprs)>& build) {
   std::vector<Field> fields;
   Exprs values;
   for (const Expr& argument : arguments) {

@@ -48,6 +48,8 @@ inline Expr predicate(Op op, Exprs arguments) {
 /// `build(arguments)`, in which an argument such as `rand()` has one value however often it is
 /// used.
 Expr computing_once(Exprs arguments, const std::function<Expr(Exprs)>& build);
+/// Likewise, whatever the arguments are. All of them are computed, even those that go unused.
+Expr computing_first(Exprs arguments, const std::function<Expr(Exprs)>& build);
 
 /// Whether every value of `from` is exactly a value of `to`, so that any engine converts it alike.
 bool widens_exactly(const Type& from, const Type& to);

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <limits>
 
 #include "function/cast/coercion.h"
+#include "query/size.h"
 
 namespace skep::plan {
 namespace {
@@ -113,11 +115,35 @@ Expr bind_nullif(const Builder& builder, const Call& /*call*/, Exprs arguments) 
   return make(Op::when, type, {equal, null_literal(type), value});
 }
 
+/// Whether the arguments already repeat so much that repeating them would soon get out of hand.
+bool repeat_much(const Exprs& arguments) {
+  constexpr double kMostRepeatedOperands = 128;
+  Sizes sizes;
+  double operands = 0;
+  for (const Expr& argument : arguments) {
+    if (!argument->constant) operands += sizes.of(argument).operands;
+  }
+  return operands > sizes.distinct_operands() + kMostRepeatedOperands;
+}
+
+bool may_fail(const Expr& expression) {
+  return any_part(expression, [](const Expression& part) {
+    const auto* scalar = part.as<Scalar>();
+    return part.as<EngineScalar>() != nullptr || (scalar != nullptr && scalar->function->can_fail);
+  });
+}
+
 /// For the forms that are spelled out, here or by the engine, with an argument in several places.
 template <Form form>
 Expr bind_repeating(const Builder& builder, const Call& call, Exprs arguments) {
-  return computing_once(std::move(arguments),
-                        [&](Exprs values) { return form(builder, call, std::move(values)); });
+  const auto build = [&](Exprs values) { return form(builder, call, std::move(values)); };
+  // CASE repeats only its subject, and must not compute a branch that it does not take.
+  const bool is_costly = call.name != "case"
+                             ? repeat_much(arguments)
+                             : repeat_much({arguments[0]}) &&
+                                   std::none_of(arguments.begin() + 1, arguments.end(), may_fail);
+  return is_costly ? computing_first(std::move(arguments), build)
+                   : computing_once(std::move(arguments), build);
 }
 
 constexpr std::pair<std::string_view, Form> kForms[] = {
