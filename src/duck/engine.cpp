@@ -25,6 +25,8 @@
 #include "duck/streamed_result.h"
 #include "duck/translate/translate.h"
 #include "duck/write/sink.h"
+#include "query/large_stack.h"
+#include "query/size.h"
 
 namespace skep::duck {
 namespace {
@@ -39,6 +41,15 @@ auto translating_errors(const Body& body) {
   } catch (const duckdb::Exception& failure) {
     throw_from_engine(duckdb::ErrorData(failure));
   }
+}
+
+/// Runs `body`, which hands `plan` to the engine. Its planner takes kilobytes of stack per level.
+template <class Body>
+auto planning(const plan::Relation& plan, const Body& body) {
+  constexpr size_t kLevelsOnCallersStack = 100;
+  const size_t depth = plan::Sizes().of(std::make_shared<const plan::Relation>(plan)).depth;
+  return with_large_stack_if(depth > kLevelsOnCallersStack,
+                             [&] { return translating_errors(body); });
 }
 
 /// The engine makes this folder when it first spills, and removes it at the end.
@@ -123,7 +134,7 @@ std::unique_ptr<Result> Engine::run(const QueryContext& context, const plan::Rel
   std::vector<Field> columns;
   columns.reserve(plan.columns.size());
   for (const plan::Slot& slot : plan.columns) columns.push_back({slot.name, slot.type});
-  return translating_errors([&] {
+  return planning(plan, [&] {
     auto statement = translate(database_->begin(context), plan);
     return database_->bad_values->warning_after(
         stream_result(database_->connection.SendQuery(std::move(statement)), std::move(columns)));
@@ -131,7 +142,7 @@ std::unique_ptr<Result> Engine::run(const QueryContext& context, const plan::Rel
 }
 
 void Engine::pour(const QueryContext& context, const plan::Relation& plan, const RowSink& sink) {
-  translating_errors([&] {
+  planning(plan, [&] {
     pour_rows(database_->connection, translate(database_->begin(context), plan), plan.columns,
               sink);
   });
@@ -142,7 +153,7 @@ size_t Engine::threads() const { return database_->instance.NumberOfThreads(); }
 
 std::unique_ptr<Result> Engine::explain(const QueryContext& context, const plan::Relation& plan,
                                         bool analyze) {
-  const auto described = translating_errors([&] {
+  const auto described = planning(plan, [&] {
     return database_->connection.Query(duckdb::make_uniq<duckdb::ExplainStatement>(
         translate(database_->begin(context), plan),
         analyze ? duckdb::ExplainType::EXPLAIN_ANALYZE : duckdb::ExplainType::EXPLAIN_STANDARD,

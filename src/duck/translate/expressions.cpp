@@ -166,6 +166,15 @@ ParsedList Translator::expressions(std::span<const plan::Expr> list) {
   return result;
 }
 
+Parsed Translator::pinned(const plan::Expr& value) {
+  const auto fill = [](Arguments, size_t rows, Column& result) {
+    for (size_t row = 0; row < rows; ++row) result.set_value(row, Value(true));
+  };
+  const plan::Scalar always{"pin", std::make_shared<const ScalarFunction>(ScalarFunction{
+                                       {}, TypeKind::boolean, fill, /*is_volatile=*/true})};
+  return when(list_of(scalar(always, {}), expression(value), literal(value->type, Value())));
+}
+
 Parsed Translator::literal(const Type& type, const Value& value) {
   if (value.is_null()) return cast(constant(duckdb::Value()), type);
   if (!holds(type, TypeKind::map)) return constant(to_duck(type, value));
@@ -226,7 +235,9 @@ Parsed Translator::scalar(const plan::Scalar& scalar, const plan::Exprs& argumen
 Parsed Translator::subquery(const plan::Subquery& subquery, const plan::Exprs& arguments) {
   using Kind = plan::Subquery::Kind;
   auto result = make_uniq<duckdb::SubqueryExpression>();
-  result->subquery = statement(query(*subquery.query));
+  const auto translate = [&] { return query(*subquery.query); };
+  const bool is_aggregated = subquery.kind == Kind::scalar && subquery.outer_slots.empty();
+  result->subquery = statement(is_aggregated ? nesting_.aggregation(translate) : translate());
   result->subquery_type =
       subquery.kind == Kind::scalar ? duckdb::SubqueryType::SCALAR : duckdb::SubqueryType::EXISTS;
   if (subquery.kind == Kind::any) {

@@ -73,6 +73,17 @@ void add_conjuncts(const plan::Expr& condition, plan::Exprs& stable, plan::Exprs
   }
 }
 
+/// Whether it has windows, and all with PARTITION BY. The optimizer treats those as an aggregation.
+bool has_partitioned_windows(const plan::Project& project) {
+  bool has_any = false;
+  for (const plan::Expr& value : project.expressions) {
+    const auto* window = value->as<plan::Window>();
+    if (window != nullptr && window->partition_count == 0) return false;
+    has_any |= window != nullptr;
+  }
+  return has_any;
+}
+
 /// The engine's search for repeated subexpressions takes cubic time in the depth of `a + a + ...`.
 void choose_optimizers(duckdb::ClientContext& context, size_t expression_depth) {
   constexpr size_t kDeepestToSearch = 100;
@@ -108,26 +119,45 @@ duckdb::unique_ptr<duckdb::SelectStatement> translate(duckdb::ClientContext& con
 
 QueryNodePtr Translator::query(const plan::Relation& relation) {
   const Slots& columns = relation.columns;
-  if (const auto* node = relation.as<plan::Group>()) return group(*node, columns);
+  if (const auto* node = relation.as<plan::Group>())
+    return nesting_.aggregation([&] { return group(*node, columns); });
   if (const auto* node = relation.as<plan::Generate>()) return generate(*node, columns);
-  if (const auto* project = relation.as<plan::Project>()) {
-    SelectPtr select = select_from(*project->input);
-    for (size_t i = 0; i < columns.size(); ++i)
-      add_column(*select, expression(project->expressions[i]), columns[i]);
-    return select;
+  if (const auto* node = relation.as<plan::With>()) return with(*node, columns);
+  if (const auto* node = relation.as<plan::Project>()) {
+    const auto translate = [&] { return project(*node, columns); };
+    return has_partitioned_windows(*node) ? nesting_.aggregation(translate) : translate();
   }
   const auto* order = relation.as<plan::Order>();
-  const auto* with = relation.as<plan::With>();
-  SelectPtr select =
-      select_from(order != nullptr ? *order->input : (with != nullptr ? *with->input : relation));
+  SelectPtr select = select_from(order != nullptr ? *order->input : relation);
   keep_columns(*select, columns);
   if (order != nullptr) add_order(*select, *order);
-  if (with != nullptr) {
-    for (const auto& [name, rows] : with->definitions) {
-      auto definition = make_uniq<duckdb::CommonTableExpressionInfo>();
-      definition->query = statement(query(*rows));
-      select->cte_map.map.insert(name, std::move(definition));
-    }
+  return select;
+}
+
+QueryNodePtr Translator::project(const plan::Project& project, const Slots& columns) {
+  SelectPtr select = select_from(*project.input);
+  for (size_t i = 0; i < columns.size(); ++i) {
+    const plan::Expr& value = project.expressions[i];
+    const bool stops_filters = filter_growth_.must_stop_at(columns[i], value);
+    add_column(*select, stops_filters ? pinned(value) : expression(value), columns[i]);
+  }
+  return select;
+}
+
+QueryNodePtr Translator::with(const plan::With& with, const Slots& columns) {
+  std::vector<QueryNodePtr> queries;
+  queries.reserve(with.definitions.size());
+  for (const auto& table : with.definitions)
+    queries.push_back(nesting_.definition(table.first, [&] { return query(*table.second); }));
+  SelectPtr select = select_from(*with.input);
+  keep_columns(*select, columns);
+  for (size_t i = 0; i < queries.size(); ++i) {
+    const std::string& name = with.definitions[i].first;
+    auto definition = make_uniq<duckdb::CommonTableExpressionInfo>();
+    definition->query = statement(std::move(queries[i]));
+    if (nesting_.must_materialize(name))
+      definition->materialized = duckdb::CTEMaterialize::CTE_MATERIALIZE_ALWAYS;
+    select->cte_map.map.insert(name, std::move(definition));
   }
   return select;
 }
@@ -145,6 +175,7 @@ SelectPtr Translator::filtered(const plan::Filter& filter) {
   plan::Exprs stable;
   plan::Exprs changing;
   add_conjuncts(filter.condition, stable, changing);
+  if (filter.input->as<plan::Join>() != nullptr) join_keys_.add(filter.condition);
   auto select = make_uniq<duckdb::SelectNode>();
   select->from_table = table(*filter.input);
   if (!stable.empty()) select->where_clause = condition(plan::connect(plan::Op::and_, stable));
@@ -168,9 +199,15 @@ TablePtr Translator::table(const plan::Relation& relation) {
     return named(scan_reference(context_, scan->snapshot), columns);
   if (const auto* scan = relation.as<plan::MetadataScan>())
     return named(scan_reference(context_, scan->table), columns);
-  if (const auto* node = relation.as<plan::SetOperation>())
-    return named(derived(combine(*node)), columns);
+  if (const auto* node = relation.as<plan::SetOperation>()) {
+    QueryNodePtr combined = combine(node->kind, node->all, node->operands);
+    for (const plan::RelationPtr& operand : node->operands)
+      filter_growth_.pass(operand->columns, columns);
+    return named(derived(std::move(combined)), columns);
+  }
   if (const auto* scan = relation.as<plan::CommonTableScan>()) {
+    nesting_.scan(scan->name);
+    filter_growth_.pass(scan->definition->columns, columns);
     auto reference = make_uniq<duckdb::BaseTableRef>();
     reference->table_name = scan->name;
     return named(std::move(reference), columns);
@@ -192,6 +229,7 @@ TablePtr Translator::join(const plan::Join& join) {
   auto result = make_uniq<duckdb::JoinRef>(join.condition ? duckdb::JoinRefType::REGULAR
                                                           : duckdb::JoinRefType::CROSS);
   result->type = join_type(join.kind);
+  if (join.condition && join.kind == ast::Join::Kind::inner) join_keys_.add(join.condition);
   result->left = table(*join.left);
   result->right = table(*join.right);
   if (join.condition) result->condition = condition(join.condition);
@@ -254,23 +292,26 @@ QueryNodePtr Translator::generate(const plan::Generate& generate, const Slots& c
   return fields;
 }
 
-QueryNodePtr Translator::combine(const plan::SetOperation& operation) {
+/// The engine's UNION takes any number of operands, and the others two. A long chain of those would
+/// be as deep as it is long.
+QueryNodePtr Translator::combine(ast::SetOperation::Kind kind, bool all,
+                                 std::span<const plan::RelationPtr> operands) {
   using Kind = ast::SetOperation::Kind;
-  const auto start = [&] {
-    auto node = make_uniq<duckdb::SetOperationNode>();
-    node->setop_all = operation.all;
-    node->setop_type = operation.kind == Kind::union_      ? duckdb::SetOperationType::UNION
-                       : operation.kind == Kind::intersect ? duckdb::SetOperationType::INTERSECT
-                                                           : duckdb::SetOperationType::EXCEPT;
-    return node;
-  };
-  auto node = start();
-  for (const plan::RelationPtr& operand : operation.operands) {
-    if (node->children.size() == 2 && operation.kind != Kind::union_) {  // Only UNION takes more.
-      QueryNodePtr so_far = std::exchange(node, start());
-      node->children.push_back(std::move(so_far));
-    }
-    node->children.push_back(query(*operand));
+  if (operands.size() == 1) return query(*operands[0]);
+  auto node = make_uniq<duckdb::SetOperationNode>();
+  node->setop_all = all;
+  if (kind == Kind::union_) {
+    node->setop_type = duckdb::SetOperationType::UNION;
+    for (const plan::RelationPtr& operand : operands) node->children.push_back(query(*operand));
+  } else if (kind == Kind::intersect) {
+    node->setop_type = duckdb::SetOperationType::INTERSECT;
+    const size_t half = (operands.size() + 1) / 2;
+    node->children.push_back(combine(kind, all, operands.first(half)));
+    node->children.push_back(combine(kind, all, operands.subspan(half)));
+  } else {
+    node->setop_type = duckdb::SetOperationType::EXCEPT;
+    node->children.push_back(query(*operands[0]));
+    node->children.push_back(combine(Kind::union_, /*all=*/true, operands.subspan(1)));
   }
   return node;
 }

@@ -6,6 +6,7 @@
 #include <duckdb/parser/result_modifier.hpp>
 #include <map>
 
+#include "duck/translate/planning_cost.h"
 #include "duck/translate/translate.h"
 
 namespace skep::duck {
@@ -68,9 +69,14 @@ class Translator {
   SelectPtr select_over(QueryNodePtr node, const std::vector<plan::Slot>& kept);
   QueryNodePtr group(const plan::Group& group, const std::vector<plan::Slot>& columns);
   QueryNodePtr generate(const plan::Generate& generate, const std::vector<plan::Slot>& columns);
-  QueryNodePtr combine(const plan::SetOperation& operation);
+  QueryNodePtr project(const plan::Project& project, const std::vector<plan::Slot>& columns);
+  QueryNodePtr with(const plan::With& with, const std::vector<plan::Slot>& columns);
+  QueryNodePtr combine(ast::SetOperation::Kind kind, bool all,
+                       std::span<const plan::RelationPtr> operands);
 
   ParsedList expressions(std::span<const plan::Expr> list);
+  /// The same value, in a form that the engine moves no filter past.
+  Parsed pinned(const plan::Expr& value);
   Parsed literal(const Type& type, const Value& value);
   Parsed operation(plan::Op op, const plan::Expression& whole);
   Parsed scalar(const plan::Scalar& scalar, const plan::Exprs& arguments);
@@ -96,6 +102,9 @@ class Translator {
 
   duckdb::ClientContext& context_;
   std::map<Signature, int64_t> numbers_;
+  FilterGrowth filter_growth_;
+  Nesting nesting_;
+  JoinKeys join_keys_;
   int last_alias_ = 0;
   size_t depth_ = 0;
   size_t deepest_ = 0;
