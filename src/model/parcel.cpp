@@ -7,10 +7,6 @@
 namespace skep {
 namespace {
 
-[[noreturn]] void reject() {
-  fail(ErrorCode::corrupt, "the description of a task is damaged, or from another version of skep");
-}
-
 /// `get` is the accessor that applies.
 template <class Get>
 void carry_held(Parcel& parcel, Value& value, Get get) {
@@ -18,14 +14,23 @@ void carry_held(Parcel& parcel, Value& value, Get get) {
   value = Value(parcel.take<std::decay_t<decltype((value.*get)())>>());
 }
 
+void carry_union(Parcel& parcel, const Type& type, Value::Items& items) {
+  parcel.require(items.size() == 2);
+  Value& tag = items.at(0);
+  carry_value(parcel, TypeKind::bigint, tag);
+  parcel.require(!tag.is_null() && static_cast<size_t>(tag.integer()) < type.children().size());
+  carry_value(parcel, type.child(tag.integer()), items.at(1));
+}
+
 void carry_items(Parcel& parcel, const Type& type, Value& value) {
   Value::Items items = parcel.is_packing() ? value.items() : Value::Items();
   items.resize(parcel.carry_count(items.size()));
-  for (size_t i = 0; i < items.size(); ++i) {
-    const Type part = !type.is(TypeKind::union_) ? type.child(i % type.children().size())
-                      : i == 0                   ? TypeKind::bigint
-                                                 : type.child(items[0].integer());
-    carry_value(parcel, part, items[i]);
+  if (type.is(TypeKind::union_)) {
+    carry_union(parcel, type, items);
+  } else {
+    const size_t parts = type.children().size();
+    parcel.require(type.is(TypeKind::struct_) ? items.size() == parts : items.size() % parts == 0);
+    for (size_t i = 0; i < items.size(); ++i) carry_value(parcel, type.child(i % parts), items[i]);
   }
   if (!parcel.is_packing()) value = Value(std::move(items));
 }
@@ -40,20 +45,32 @@ void carry_sorted(Parcel& parcel, Container& container) {
 
 }  // namespace
 
+void Parcel::require(bool holds) const {
+  if (holds || is_packing_) return;
+  fail(ErrorCode::corrupt, "the description of a task is damaged, or from another version of skep");
+}
+
 void Parcel::carry_bytes(void* data, size_t size) {
   if (is_packing_) {
     bytes_.append(static_cast<const char*>(data), size);
     return;
   }
-  if (size > bytes_.size() - position_) reject();
+  require(size <= bytes_.size() - position_);
   std::memcpy(data, bytes_.data() + position_, size);
   position_ += size;
 }
 
 size_t Parcel::carry_count(size_t count) {
   (*this)(count);
-  if (!is_packing_ && count > bytes_.size() - position_) reject();
+  require(count <= bytes_.size() - position_);
   return count;
+}
+
+void carry(Parcel& parcel, bool& flag) {
+  uint8_t byte = flag ? 1 : 0;
+  parcel(byte);
+  parcel.require(byte <= 1);
+  if (!parcel.is_packing()) flag = byte == 1;
 }
 
 void carry(Parcel& parcel, std::string& text) {
@@ -73,8 +90,11 @@ void carry(Parcel& parcel, Type& type) {
   TypeKind kind = type.kind();
   std::string name = type.is_nested() ? "" : type.to_string();
   std::vector<Field> parts(type.children().begin(), type.children().end());
-  parcel(kind, name, parts);
+  parcel.carry_enum(kind, TypeKind::union_);
+  parcel.descend([&] { parcel(name, parts); });
   if (parcel.is_packing()) return;
+  if (kind == TypeKind::array) parcel.require(parts.size() == 1);
+  if (kind == TypeKind::map) parcel.require(parts.size() == 2);
   std::vector<Type> types;
   types.reserve(parts.size());
   for (const Field& part : parts) types.push_back(part.type);
@@ -85,6 +105,7 @@ void carry(Parcel& parcel, Type& type) {
     case TypeKind::union_: type = Type::union_(types); break;
     default: type = Type::parse(name);
   }
+  parcel.require(type.is(kind));
 }
 
 void carry(Parcel& parcel, Field& field) { parcel(field.name, field.type); }
@@ -95,7 +116,8 @@ void carry(Parcel& parcel, Table& table) {
   auto& [columns, location, input, output, serde, options, buckets, keys, order, skew] =
       table.storage;
   parcel(columns, location, input, output, serde, options, buckets, keys, order);
-  parcel(table.name.database, table.name.table, table.type, table.create_time, table.partition_keys,
+  parcel.carry_enum(table.type, TableType::materialized_view);
+  parcel(table.name.database, table.name.table, table.create_time, table.partition_keys,
          table.parameters);
 }
 

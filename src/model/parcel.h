@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 #include <type_traits>
+#include <typeinfo>
 #include <vector>
 
 #include "model/table.h"
@@ -41,6 +42,23 @@ class Parcel {
     return value;
   }
 
+  /// Refuses what is being unpacked, unless this holds.
+  void require(bool holds) const;
+
+  template <class Enum>
+  void carry_enum(Enum& value, Enum last) {
+    carry_bytes(&value, sizeof value);
+    require(value >= Enum() && value <= last);
+  }
+
+  /// For each level of what can hold its own kind, so that no parcel exhausts the stack.
+  template <class Carry>
+  void descend(const Carry& carry_level) {
+    require(++depth_ <= kMostLevels);
+    carry_level();
+    --depth_;
+  }
+
   /// What is shared here, or null, is so there too. It must outlive the packing.
   template <class Pack>
   void put_shared(const void* object, const Pack& pack) {
@@ -49,13 +67,22 @@ class Parcel {
     if (is_new) pack();
   }
   template <class T, class Unpack>
-  std::shared_ptr<T> take_shared(const Unpack& unpack) {
+  std::shared_ptr<T> take_shared_or_null(const Unpack& unpack) {
     const auto number = take<size_t>();
+    if (number == 0) return nullptr;
     if (!objects_.contains(number)) {
       std::shared_ptr<const T> object = unpack();
-      objects_.emplace(number, std::move(object));
+      objects_.emplace(number, Shared{std::move(object), &typeid(T)});
     }
-    return std::static_pointer_cast<T>(std::const_pointer_cast<void>(objects_.at(number)));
+    const Shared& shared = objects_.at(number);
+    require(*shared.type == typeid(T));
+    return std::static_pointer_cast<T>(std::const_pointer_cast<void>(shared.object));
+  }
+  template <class T, class Unpack>
+  std::shared_ptr<T> take_shared(const Unpack& unpack) {
+    auto object = take_shared_or_null<T>(unpack);
+    require(object != nullptr);
+    return object;
   }
 
   void carry_bytes(void* data, size_t size);
@@ -63,15 +90,23 @@ class Parcel {
   size_t carry_count(size_t count);
 
  private:
+  struct Shared {
+    std::shared_ptr<const void> object;
+    const std::type_info* type = nullptr;
+  };
+
+  static constexpr int kMostLevels = 1000;
+
   std::string bytes_;
   bool is_packing_ = true;
   size_t position_ = 0;
+  int depth_ = 0;
   std::map<const void*, size_t> numbers_ = {{nullptr, 0}};
-  std::map<size_t, std::shared_ptr<const void>> objects_ = {{0, nullptr}};
+  std::map<size_t, Shared> objects_;
 };
 
 template <class T>
-  requires std::is_arithmetic_v<T> || std::is_enum_v<T>
+  requires std::is_arithmetic_v<T>
 void carry(Parcel& parcel, T& number) {
   parcel.carry_bytes(&number, sizeof number);
 }
@@ -93,6 +128,7 @@ void carry(Parcel& parcel, std::vector<T>& items) {
   for (T& item : items) parcel(item);
 }
 
+void carry(Parcel& parcel, bool& flag);
 void carry(Parcel& parcel, std::string& text);
 void carry(Parcel& parcel, std::set<int64_t>& numbers);
 void carry(Parcel& parcel, Properties& properties);

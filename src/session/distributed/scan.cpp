@@ -28,7 +28,10 @@ class ListedSnapshot final : public Snapshot {
         columns_(model.columns()),
         listed_(model.listed_columns()) {}
 
-  void carry_shape(Parcel& parcel) { parcel(table_, columns_, listed_); }
+  void carry_shape(Parcel& parcel) {
+    parcel(table_, columns_, listed_);
+    parcel.require(table_.partition_keys.size() <= columns_.size());
+  }
   std::span<const Field> keys() const {
     return std::span(columns_).last(table_.partition_keys.size());
   }

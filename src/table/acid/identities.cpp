@@ -202,6 +202,7 @@ class Originals {
       : deleted_(std::move(deleted)), first_(first) {}
 
   const DeletedRows& deleted() const { return *deleted_; }
+  size_t count() const { return files_.size(); }
 
   void pack(Parcel& parcel) const { parcel.put(first_, files_); }
   void unpack(Parcel& parcel) { parcel(first_, files_); }
@@ -302,7 +303,7 @@ std::shared_ptr<Deletes> unpack_deletes(Parcel& parcel,
                                         const std::shared_ptr<FileSystem>& storage) {
   const auto deleted =
       parcel.take_shared<const DeletedRows>([&] { return unpack_deleted(parcel, storage); });
-  const auto bucket = parcel.take_shared<Originals>([&] {
+  const auto bucket = parcel.take_shared_or_null<Originals>([&] {
     auto files = std::make_shared<Originals>(deleted, std::nullopt);
     files->unpack(parcel);
     return files;
@@ -316,6 +317,7 @@ std::shared_ptr<Deletes> unpack_deletes(Parcel& parcel,
   auto original = std::make_shared<Original>();
   original->bucket = bucket;
   parcel(original->number);
+  parcel.require(original->number < bucket->count());
   return original;
 }
 

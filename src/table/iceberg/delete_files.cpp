@@ -36,8 +36,9 @@ void encode_key(std::span<const ColumnView* const> fields, size_t row, std::stri
 }  // namespace
 
 void carry(Parcel& parcel, Entry& entry) {
-  parcel(entry.content, entry.path, entry.format, entry.size, entry.rows, entry.sequence,
-         entry.vector.offset, entry.vector.length);
+  parcel.carry_enum(entry.content, Entry::Content::equality_deletes);
+  parcel(entry.path, entry.format, entry.size, entry.rows, entry.sequence, entry.vector.offset,
+         entry.vector.length);
 }
 
 std::span<const uint64_t> PositionFile::positions(const std::string& path) {
@@ -88,18 +89,23 @@ void EqualityGroup::pack(Parcel& parcel) const {
 }
 
 std::shared_ptr<EqualityGroup> EqualityGroup::unpack(Parcel& parcel, DeleteSource source) {
-  auto files = parcel.take<std::vector<Entry>>();
-  std::vector<Key> keys(parcel.carry_count(0));
-  std::vector<LakeColumn> columns;
-  for (Key& key : keys) {
+  auto group =
+      std::make_shared<EqualityGroup>(source, std::vector<Key>(), std::span<const LakeColumn>());
+  for (Entry& file : parcel.take<std::vector<Entry>>()) group->add(std::move(file));
+  group->keys_.resize(parcel.carry_count(0));
+  for (Key& key : group->keys_) {
     LakeColumn column;
     parcel(key.position, key.path, column.field, column.stored);
     carry_mapping(parcel, column.stored, column.mapping);
-    columns.resize(std::max(columns.size(), key.position + 1));
-    columns[key.position] = std::move(column);
+    const Type* field = &column.stored;
+    for (const size_t child : key.path) {
+      parcel.require(child < field->children().size());
+      field = &field->child(child);
+    }
+    if (std::ranges::count(group->positions_, key.position) > 0) continue;
+    group->positions_.push_back(key.position);
+    group->columns_.push_back(std::move(column));
   }
-  auto group = std::make_shared<EqualityGroup>(source, std::move(keys), columns);
-  for (Entry& file : files) group->add(std::move(file));
   return group;
 }
 
