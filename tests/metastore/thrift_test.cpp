@@ -1,5 +1,7 @@
 // The Thrift client against servers that are old, broken or absent. tests/contract has real ones.
+#include <sys/resource.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include <random>
 
@@ -125,6 +127,23 @@ TEST_F(Thrift, NeverResendsAWriteWhoseReplyWasLost) {
   }
 }
 
+TEST_F(Thrift, DoubtsAWriteWhoseCompactReplyHasAnUnknownType) {
+  const ScriptedServer::Port port;
+  listen(port.descriptor, 1);
+  const std::jthread server([&] {
+    const int client = accept(port.descriptor, nullptr, nullptr);
+    for (const std::string& reply : {"\x82\x41\0\7set_ugi\0"s, "\x82\x41\0\12drop_table\x1f"s}) {
+      char request[1000];
+      EXPECT_GT(read(client, request, sizeof request), 0);
+      EXPECT_EQ(write(client, reply.data(), reply.size()), std::ssize(reply));
+    }
+    close(client);
+  });
+  const Settings compact{{"hive.metastore.thrift.compact.protocol.enabled", "true"}};
+  EXPECT_TRUE(fails([&] { open_thrift_metastore(port.uri, compact)->drop_table(table_.name); }, io,
+                    {"not in Thrift's compact protocol", "may or may not have been made"}));
+}
+
 TEST_F(Thrift, WritesOnANewConnectionIfTheIdleOneWasClosed) {
   Answer last = names({});
   last.hangs_up = true;
@@ -153,6 +172,20 @@ TEST_F(Thrift, LimitsTheSizeOfReplies) {
   start({{"get_all_databases", {names(Names(5, std::string(900, 'x')))}}},
         {{"hive.metastore.server.max.message.size", "2000"}});
   EXPECT_TRUE(listing_fails(io, "2000 bytes"));
+}
+
+TEST_F(Thrift, MakesNoRoomForAListThatNeverComes) {
+  const auto peak_megabytes = [] {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss >> 10;
+  };
+  Answer three_million = Answer::reply(struct_field(0, "\x0f\x00\x01\x0c\x00\x30\x00\x00"s));
+  three_million.hangs_up = true;
+  start({{"get_table_statistics_req", {three_million}}});
+  const auto before = peak_megabytes();
+  EXPECT_TRUE(fails([&] { metastore_->get_column_statistics(table_, ""); }, unavailable));
+  EXPECT_LT(peak_megabytes() - before, 200);
 }
 
 TEST_F(Thrift, SurvivesDamagedReplies) {

@@ -4,6 +4,7 @@
 #include <thrift/protocol/TCompactProtocol.h>
 
 #include <limits>
+#include <typeinfo>
 #include <utility>
 
 #include "metastore/thrift/transport/mismatch.h"
@@ -11,11 +12,36 @@
 namespace skep::wire {
 
 using apache::thrift::TConfiguration;
+using apache::thrift::TException;
 using apache::thrift::protocol::TBinaryProtocol;
 using apache::thrift::protocol::TCompactProtocol;
 using apache::thrift::protocol::TProtocolException;
+using apache::thrift::protocol::TType;
 using apache::thrift::transport::TTransport;
 using apache::thrift::transport::TTransportException;
+
+namespace {
+
+/// The generated code makes room for a whole list before it reads any of it, so a length is
+/// believed only once a byte has come for each element.
+template <class Protocol, class Transport>
+class WaryProtocol final : public Protocol {
+ public:
+  template <class... Limits>
+  explicit WaryProtocol(const std::shared_ptr<Transport>& transport, Limits... limits)
+      : Protocol(transport, limits...), transport_(*transport) {}
+
+  uint32_t readListBegin_virt(TType& element, uint32_t& size) override {
+    const uint32_t taken = Protocol::readListBegin(element, size);
+    transport_.read_ahead(size);
+    return taken;
+  }
+
+ private:
+  Transport& transport_;
+};
+
+}  // namespace
 
 /// Shows a channel to libthrift. Its own limit on a reply misses most bytes, so this one counts.
 class Connection::Transport final : public TTransport {
@@ -37,9 +63,18 @@ class Connection::Transport final : public TTransport {
   uint32_t read_virt(uint8_t* buffer, uint32_t size) override {
     allowance_ -= size;
     if (allowance_ < 0) throw too_large(limit_);
-    const std::string_view bytes = channel_.read_some(size);
+    std::string_view bytes = std::string_view(ahead_).substr(taken_, size);
+    taken_ += bytes.size();
+    if (bytes.empty()) bytes = channel_.read_some(size);
     allowance_ += size - static_cast<uint32_t>(bytes.size());
     return bytes.copy(reinterpret_cast<char*>(buffer), size);
+  }
+
+  void read_ahead(uint32_t size) {
+    if (size > allowance_) throw too_large(limit_);
+    if (size <= ahead_.size() - taken_) return;
+    ahead_.erase(0, std::exchange(taken_, 0));
+    ahead_ += channel_.read(size - ahead_.size());
   }
 
  private:
@@ -47,6 +82,8 @@ class Connection::Transport final : public TTransport {
   int32_t limit_;
   int64_t allowance_ = 0;
   std::string request_;
+  std::string ahead_;
+  size_t taken_ = 0;  ///< Of `ahead_`.
 };
 
 Connection::Connection(const Address& address, const Options& options) : options_(options) {
@@ -85,9 +122,11 @@ void Connection::open_layers(const Address& address) {
   // Lists are allocated before they are read, at about 32 bytes an element. Strict reading tells
   // another protocol by its first bytes.
   if (options_.is_compact) {
-    stub_.emplace(std::make_shared<TCompactProtocol>(transport_, limit, limit / 32));
+    stub_.emplace(
+        std::make_shared<WaryProtocol<TCompactProtocol, Transport>>(transport_, limit, limit / 32));
   } else {
-    stub_.emplace(std::make_shared<TBinaryProtocol>(transport_, limit, limit / 32, true, true));
+    stub_.emplace(std::make_shared<WaryProtocol<TBinaryProtocol, Transport>>(
+        transport_, limit, limit / 32, true, true));
   }
 }
 
@@ -101,12 +140,17 @@ void Connection::greet() {
       if (options_.names_user) return stub.set_ugi(echo, options_.security.user, {});
       stub.get_database(database, "default");
     });
-  } catch (const apache::thrift::TException&) {
+  } catch (const TException&) {
     return;
   }
 }
 
 void Connection::run(Effect effect, const Call& call) {
+  const auto garbled = [&] {
+    return Breakage(Breakage::Kind::garbled,
+                    error(ErrorCode::io, "its reply is not in Thrift's {} protocol",
+                          options_.is_compact ? "compact" : "binary"));
+  };
   link_->expect(effect);
   try {
     call(*stub_);
@@ -116,9 +160,11 @@ void Connection::run(Effect effect, const Call& call) {
     if (failure.getType() == TProtocolException::SIZE_LIMIT) {
       throw too_large(options_.max_message_size);
     }
-    throw Breakage(Breakage::Kind::garbled,
-                   error(ErrorCode::io, "its reply is not in Thrift's {} protocol",
-                         options_.is_compact ? "compact" : "binary"));
+    throw garbled();
+  } catch (const TException& failure) {
+    // The server's answers are subclasses. The compact protocol throws this for an unknown type.
+    if (typeid(failure) == typeid(TException)) throw garbled();
+    throw;
   }
 }
 
