@@ -1,3 +1,15 @@
+# Thrift's own code puts any number of a message in its enums, for the type of a field or of an
+# exception, and only then looks at it.
+function(skep_allow_any_thrift_type)
+  foreach(target ${ARGN})
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX
+      "/(generated/.*|opaque|connection|thrift/client|call|metastore/arguments|scripted_server)\\.cpp$")
+    set_property(SOURCE ${sources} TARGET_DIRECTORY ${target}
+      APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=enum)
+  endforeach()
+endfunction()
+
 add_subdirectory(contract)
 add_subdirectory(fuzz)
 if(SKEP_SANITIZER)

@@ -15,12 +15,13 @@ function(skep_fuzz_library name kind)
   endif()
 endfunction()
 
-# skep_fuzzer(NAME [BORROWS source...] USES target...)
+# skep_fuzzer(NAME [SOURCES source...] [BORROWS source...] USES target...)
 #
 # It borrows single sources of the layers that it does not link.
 function(skep_fuzzer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "BORROWS;USES")
-  skep_fuzz_library(${name}_targets OBJECT SOURCES ${name}_fuzzer.cpp USES fuzz_entry ${arg_USES})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;BORROWS;USES")
+  skep_fuzz_library(${name}_targets OBJECT SOURCES ${name}_fuzzer.cpp ${arg_SOURCES}
+    USES fuzz_entry ${arg_USES})
   if(NOT is_fuzzing)
     return()
   endif()
@@ -46,8 +47,21 @@ skep_fuzzer(sql USES fuzz_parts skep_query
   BORROWS src/command/settings.cpp src/command/variables.cpp apps/serve/catalog_search.cpp
           apps/serve/metastore/partition_filter.cpp)
 skep_fuzzer(values USES fuzz_parts)
-skep_fuzzer(text USES fuzz_parts skep_serde)
+skep_fuzzer(text USES fuzz_parts skep_hiveql skep_table
+  BORROWS src/check/compare_columns.cpp src/check/diagnose_text.cpp src/check/repairs.cpp
+          src/check/rewriting.cpp src/check/text_fields.cpp src/command/java_text.cpp
+          src/command/sql_text.cpp)
 skep_fuzzer(records USES fuzz_parts skep_avro skep_serde)
 skep_fuzzer(orc USES fuzz_parts skep_orc)
 skep_fuzzer(parquet USES fuzz_parts skep_parquet)
-skep_fuzzer(metadata USES fuzz_parts skep_table nlohmann_json::nlohmann_json)
+skep_fuzzer(metadata SOURCES canned_file.cpp parcel_targets.cpp setting_targets.cpp
+  USES fuzz_parts skep_hiveql skep_table nlohmann_json::nlohmann_json
+  BORROWS src/session/memory_size.cpp src/session/site_files.cpp apps/skep/shell/history.cpp)
+skep_fuzzer(wire SOURCES aws_targets.cpp canned_file.cpp canned_server.cpp server_targets.cpp
+  USES skep_metastore skep_metastore_wire nlohmann_json::nlohmann_json OpenSSL::SSL
+  BORROWS apps/serve/access.cpp apps/serve/metastore/arguments.cpp apps/serve/thrift/call.cpp
+          apps/serve/thrift/link.cpp apps/serve/thrift/socket.cpp)
+
+if(is_fuzzing)
+  skep_allow_any_thrift_type(skep_metastore wire_fuzzer)
+endif()

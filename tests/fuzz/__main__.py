@@ -11,7 +11,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from fuzz import file_seeds, metadata_seeds, parquet_seeds, text_seeds
+from fuzz import file_seeds, metadata_seeds, parcel_seeds, parquet_seeds, text_seeds, wire_seeds
 from fuzz.seed import Maker
 
 ROOT = Path(__file__).resolve().parent.parent.parent
@@ -39,9 +39,20 @@ FUZZERS = {
     "orc": Fuzzer([file_seeds.orc], "format/orc/read", 20_000),
     "parquet": Fuzzer([parquet_seeds.parquet], "format/parquet/read", 20_000),
     "metadata": Fuzzer(
-        [metadata_seeds.lakes, metadata_seeds.records, metadata_seeds.names],
+        [
+            metadata_seeds.lakes,
+            metadata_seeds.records,
+            metadata_seeds.names,
+            metadata_seeds.settings,
+            parcel_seeds.parcels,
+        ],
         "table/delta table/iceberg table/lake_module table/hive/commit table/trash",
         6_000,
+    ),
+    "wire": Fuzzer(
+        [wire_seeds.requests, wire_seeds.replies, wire_seeds.aws],
+        "metastore/thrift metastore/glue storage/s3",
+        10_000,
     ),
 }
 

@@ -1,13 +1,18 @@
 // What describes tables: Delta's log, Iceberg's metadata, deletion vectors, the journal, the trash,
-// names of folders, table properties, locations, servers' replies and Java's key stores.
+// names of folders, manifests, the embedded metastore's records, table properties, locations,
+// servers' replies and Java's key stores. The targets for parcels and settings have their own
+// files.
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "format/batch_reader.h"
 #include "format/deletes.h"
 #include "fuzz/memory_storage.h"
+#include "fuzz/parcel_targets.h"
 #include "fuzz/scan.h"
+#include "fuzz/setting_targets.h"
 #include "metastore/glue/objects.h"
+#include "metastore/sqlite/records.h"
 #include "model/read_setting.h"
 #include "model/secrets.h"
 #include "net/key_store.h"
@@ -17,10 +22,12 @@
 #include "storage/hdfs/replies.h"
 #include "storage/path.h"
 #include "storage/s3/location.h"
+#include "table/acid/contents.h"
 #include "table/acid/names.h"
 #include "table/delta/delta_table.h"
 #include "table/hive/commit/journal.h"
 #include "table/hive/commit/plan.h"
+#include "table/hive/symlinks.h"
 #include "table/iceberg/iceberg_table.h"
 #include "table/lake/deletion_vector.h"
 #include "table/lake_module/module.h"
@@ -114,6 +121,27 @@ void acid_name(Input& input) {
           "a folder's name reads back");
 }
 
+void acid_contents(Input& input) {
+  MemoryStorage storage(input.rest());
+  for (const FileInfo& file : acid::list_contents(storage, {.path = kRoot}).events)
+    require(file.size > 0, "an empty file of events is left out");
+}
+
+void symlink_manifests(Input& input) {
+  MemoryStorage storage(input.rest());
+  follow_manifests(storage, {.input_format = ".SymlinkTextInputFormat"},
+                   storage.list(kRoot + "/manifests"));
+}
+
+void embedded_record(Input& input) {
+  const std::string_view text = input.rest();
+  succeeds([&] { sqlite::encode(sqlite::decode_properties(text)); });
+  succeeds([&] { sqlite::encode(sqlite::decode_values(text)); });
+  succeeds([&] { sqlite::encode(sqlite::decode_fields(text)); });
+  succeeds([&] { sqlite::encode_layout(sqlite::decode_layout(text)); });
+  sqlite::encode(sqlite::decode_statistics("c", text));
+}
+
 void spark_schema(Input& input) { spark_columns({.parameters = input.properties()}); }
 
 /// The type of the key `k`, then the table's properties.
@@ -138,7 +166,8 @@ void location(Input& input) {
   succeeds([&] { read_duration({{"key", std::string(text)}}, "key", {}); });
   succeeds([&] { to_local_path(text); });
   MemoryStorage storage("\n==> a/b.txt\n\n==> a/c/d\n\n==> e\n");
-  expand_glob(storage, qualify_path(text));
+  // A long pattern may rightly be copied for each of ten thousand alternatives.
+  expand_glob(storage, qualify_path(text.substr(0, 200)));
 }
 
 void hdfs_reply(Input& input) {
@@ -174,12 +203,21 @@ constexpr Target kTargets[] = {
     {"journal", journal},
     {"trash", trash_entries},
     {"acid", acid_name},
+    {"contents", acid_contents},
+    {"symlinks", symlink_manifests},
+    {"record", embedded_record},
     {"spark", spark_schema},
     {"projection", projected_key},
     {"location", location},
     {"hdfs", hdfs_reply},
     {"glue", glue_reply},
     {"jks", java_key_store},
+    {"table", table_parcel},
+    {"splits", splits_parcel},
+    {"site", site_file},
+    {"metastore", metastore_options},
+    {"memory", memory_size},
+    {"history", shell_history},
 };
 
 }  // namespace

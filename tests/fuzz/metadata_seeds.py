@@ -10,7 +10,7 @@ from iceberg_by_hand import DATA_FILE, MANIFEST, MANIFEST_LIST, IcebergTable, wr
 from sample_columns import data_files
 from sample_lakes import delta_table, iceberg_table
 
-from fuzz.seed import TESTS, archive, lines, properties
+from fuzz.seed import TESTS, archive, lines, properties, tree
 
 TRANSFORMS = ["identity", "bucket[4]", "truncate[2]", "void"]
 PROJECTIONS = [
@@ -67,6 +67,53 @@ GLUE_TABLE = {
     },
 }
 
+FIELDS = [{"name": "A", "type": "int", "comment": ""}]
+FIGURES = dict.fromkeys(["nulls", "distinct", "longest", "average_length", "trues", "falses"], 1)
+EMBEDDED_RECORDS = [
+    {"k": "v"},
+    ["a", "b"],
+    FIELDS,
+    {
+        "columns": FIELDS,
+        "input_format": "i",
+        "output_format": "o",
+        "serde": "s",
+        "serde_parameters": {"k": "v"},
+        "bucket_count": 4,
+        "bucket_columns": ["a"],
+        "sort_columns": [{"name": "a", "ascending": True}],
+        "skewed_columns": ["a"],
+        "skewed_values": [["1"]],
+        "stored_as_directories": False,
+    },
+    FIGURES | {"type": "decimal(5,2)", "low": "-1.5", "high": "999.99"},
+    FIGURES | {"type": "date", "low": "", "high": "2024-02-29"},
+]
+SITE_FILE = """<?xml version="1.0"?>
+<configuration xmlns:xi="http://www.w3.org/2001/XInclude">
+  <property><name>fs.default.name</name><value>${a}/${x${given}}</value>
+    <final>true</final></property>
+  <property name="a" value="${hiveconf:b} ${env.UNSET:-d} ${env:UNSET-e} ${system:java.io.tmpdir}"/>
+  <property name="b" value="${b}${b} &amp; ${ $"/>
+  <xi:include href="file:///absent">
+    <xi:fallback><property name="x1" value="y"/></xi:fallback>
+  </xi:include>
+</configuration>
+"""
+METASTORE_SETTINGS = [
+    {},
+    {"metastore.client.socket.timeout": "10s", "hive.metastore.connect.retries": 2},
+    {
+        "hive.metastore.client.thrift.transport.mode": "http",
+        "hive.metastore.client.http.additional.headers": "A=1, b=2",
+    },
+    {
+        "hive.metastore.sasl.enabled": "true",
+        "hive.metastore.kerberos.principal": "hive/_HOST@A",
+        "hadoop.rpc.protection": "privacy,integrity",
+    },
+]
+
 
 def bounded_iceberg_table(root, transform):
     """With what a filter skips by: a transform, a manifest's summary, and a file's bounds."""
@@ -120,6 +167,23 @@ def records(_maker):
         yield "journal", archive(journal.parent, sorted(filter(Path.is_file, journal.rglob("*"))))
     for manifest in sorted(TESTS.glob("data/**/manifest.json")):
         yield "trash", archive(manifest.parent.parent, [manifest])
+    events = {"bucket_00000": b"ORC", "bucket_00001": b"ORC", "bucket_00001_1": b"ORC"}
+    streamed = {"bucket_00000_flush_length": struct.pack(">QQ", 0, 3) + b"\0"}
+    yield "contents", tree(events | streamed | {"_orc_acid_version": b"2", "000000_0": b"ORC"})
+    data = {"a": b"1", "b/c": b"2", "b/_d": b"3"}
+    for paths in (b"file:/table/a\r\n\n/table/b\n", b"file:///table/*"):
+        yield "symlinks", tree(data | {"manifests/m": paths})
+    for stored in EMBEDDED_RECORDS:
+        yield "record", json.dumps(stored).encode()
+
+
+def settings(_maker):
+    yield "site", SITE_FILE.encode()
+    for pairs in METASTORE_SETTINGS:
+        yield "metastore", properties(pairs) + b"thrift://a:9083/, THRIFT://[::1]:1,[::1],b"
+    for size in ("8GB", " 1.5 gib", "1024"):
+        yield "memory", size.encode()
+    yield "history", lines(r"SELECT 1\nFROM t; -- \\n", "", "SET 'fs.s3a.secret.key' = x;\\")
 
 
 def fixed_certificate(folder):

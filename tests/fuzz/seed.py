@@ -22,11 +22,13 @@ def table_file(row_type, content, pairs=None, name="file"):
     return lines(name, row_type) + properties(pairs or {}) + content
 
 
+def tree(files):
+    """The content of each path, as a MemoryStorage takes it."""
+    return b"".join(f"\n==> {path}\n".encode() + content for path, content in files.items())
+
+
 def archive(folder, paths):
-    """The files, as a MemoryStorage takes them."""
-    return b"".join(
-        f"\n==> {path.relative_to(folder)}\n".encode() + path.read_bytes() for path in paths
-    )
+    return tree({path.relative_to(folder): path.read_bytes() for path in paths})
 
 
 @dataclass

@@ -24,12 +24,6 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter Development.Embed)
 add_executable(python python.cpp)
 target_link_libraries(python PRIVATE skep_base Python3::Python)
 
-# Thrift's own code puts any byte of a message in its enum TType, and only then refuses it.
 if(SKEP_SANITIZER STREQUAL address)
-  foreach(target skep_metastore metastore_test skep-serve)
-    get_target_property(sources ${target} SOURCES)
-    list(FILTER sources INCLUDE REGEX "/(generated/.*|opaque|connection|call|scripted_server)\\.cpp$")
-    set_property(SOURCE ${sources} TARGET_DIRECTORY ${target}
-      APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=enum)
-  endforeach()
+  skep_allow_any_thrift_type(skep_metastore metastore_test skep-serve)
 endif()
