@@ -49,8 +49,8 @@ skep_fuzzer(sql USES fuzz_parts skep_query
 skep_fuzzer(values USES fuzz_parts)
 skep_fuzzer(text USES fuzz_parts skep_hiveql skep_table
   BORROWS src/check/compare_columns.cpp src/check/diagnose_text.cpp src/check/repairs.cpp
-          src/check/rewriting.cpp src/check/text_fields.cpp src/command/java_text.cpp
-          src/command/sql_text.cpp)
+          src/check/report.cpp src/check/rewriting.cpp src/check/text_fields.cpp
+          src/command/java_text.cpp src/command/sql_text.cpp)
 skep_fuzzer(records USES fuzz_parts skep_avro skep_serde)
 skep_fuzzer(orc USES fuzz_parts skep_orc)
 skep_fuzzer(parquet USES fuzz_parts skep_parquet)

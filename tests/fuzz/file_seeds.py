@@ -62,6 +62,8 @@ def text(maker):
             yield "delimited", table_file(row_type(columns), path.read_bytes(), options)
         commas = path.read_bytes().replace(b"\x01", b",")
         yield "spark_csv", table_file(row_type(columns), commas, SPARK_OPTIONS)
+        for content in (path.read_bytes(), b'Title\nc0,c1\n"a,b",\xe9,31.01.2026\n' + commas):
+            yield "diagnosis", table_file(row_type(columns), content)
     groups = list(FLAT.values())
     paths = maker.write([(columns, 5, "STORED AS JSONFILE") for columns in groups])
     for columns, path in zip(groups, paths, strict=True):

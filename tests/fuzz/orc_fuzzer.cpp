@@ -1,4 +1,5 @@
 // ORC files, with their protobuf, indexes and bloom filters, and LZO, which no seed's writer has.
+#include "format/orc/file_columns.h"
 #include "format/orc/orc_reader.h"
 #include "format/orc/read/lzo.h"
 #include "fuzz/scan.h"
@@ -9,6 +10,7 @@ namespace {
 std::unique_ptr<FileReader> open_prefetched(std::shared_ptr<InputFile> file, const Split& split,
                                             const ReadRequest& request) {
   const OrcFooter footer = read_orc_footer(*file);
+  succeeds([&] { orc_columns(*file); });
   prefetch_orc(file, footer, split, request);
   return open_orc(std::move(file), footer, split, request);
 }

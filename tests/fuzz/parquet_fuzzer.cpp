@@ -1,4 +1,5 @@
 // Parquet files, with their Thrift, pages, encodings, statistics and bloom filters.
+#include "format/parquet/file_columns.h"
 #include "format/parquet/parquet_reader.h"
 #include "fuzz/scan.h"
 
@@ -8,6 +9,7 @@ namespace {
 std::unique_ptr<FileReader> open_prefetched(std::shared_ptr<InputFile> file, const Split& split,
                                             const ReadRequest& request) {
   const ParquetFooter footer = read_parquet_footer(*file);
+  succeeds([&] { parquet_format::parquet_columns(*file); });
   has_row_groups(footer, split);
   prefetch_parquet(file, footer, split, request);
   return open_parquet(std::move(file), footer, split, request);

@@ -1,4 +1,6 @@
 // Text files: each codec's stream, encodings, delimited text, and the SerDes of lines.
+#include "base/strings.h"
+#include "check/rewriting.h"
 #include "format/serde/record_reader.h"
 #include "format/serde/serde.h"
 #include "format/text/lines.h"
@@ -45,7 +47,23 @@ void lines(Input& input) {
                kRows == RowFormat::delimited ? &kPlainReader : nullptr});
 }
 
+/// What `skep check` makes of lines. The input is that of a scan.
+void diagnosis(Input& input) {
+  input.line();
+  const Type row = Type::parse(input.line());
+  if (!row.is(TypeKind::struct_) || row.children().empty()) return;
+  const auto layout = std::make_shared<const FileLayout>(
+      FileLayout{FileFormat::text,
+                 {row.children().begin(), row.children().end()},
+                 input.properties(),
+                 input.one_in(3) ? RowFormat::csv : RowFormat::delimited});
+  const std::vector<std::string_view> found = split(input.rest(), '\n');
+  check::diagnose_text(found, *layout, layout->properties);
+  check::lines_survive(found, {layout, {}, layout->properties});
+}
+
 constexpr Target kTargets[] = {
+    {"diagnosis", diagnosis},
     {"delimited", lines<RowFormat::delimited>},
     {"multi_delimited", lines<RowFormat::multi_delimited>},
     {"csv", lines<RowFormat::csv>},

@@ -55,7 +55,9 @@ FileType parse_type(std::span<const std::string_view> messages, uint32_t& next_i
                 .length = small(TypeField::length),
                 .precision = small(TypeField::precision),
                 .scale = small(TypeField::scale)};
-  for (const auto name : message.texts(TypeField::names)) type.names.emplace_back(name);
+  if (type.kind == Kind::struct_) {
+    for (const auto name : message.texts(TypeField::names)) type.names.emplace_back(name);
+  }
   for (const auto bytes : message.texts(TypeField::attributes)) {
     const Message pair(bytes);
     type.attributes.emplace(pair.text(PairField::key).value_or(""),

@@ -2,6 +2,8 @@
 #include <numeric>
 
 #include "base/calendar.h"
+#include "format/memory_file.h"
+#include "format/orc/file_columns.h"
 #include "format/orc/sample_orc.h"
 
 namespace skep::orc_format {
@@ -153,6 +155,11 @@ TEST_F(Orc, AStripeWithRowsAndNoBytesIsAnError) {
   const std::string footer = "\x1A\x04\x08\x03\x28\x14\x22\x02\x08\x0C\x30\x14\x40\x0A";
   EXPECT_EQ(failure("ORC" + footer + "\x08\x0E\x02"),
             "the ORC file is damaged: stripe 0 is out of place");
+}
+
+TEST_F(Orc, NamesOnATypeThatIsNoStructAreNoColumns) {
+  const std::string footer = "\x22\x05\x08\x03\x1A\x01n";
+  EXPECT_TRUE(orc_columns(MemoryFile("ORC" + footer + "\x08\x07\x02", "file")).empty());
 }
 
 TEST_F(Orc, SurvivesDamage) {
