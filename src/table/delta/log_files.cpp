@@ -17,7 +17,7 @@ std::shared_ptr<const FileLayout> checkpoint_layout(std::string_view columns) {
 
 std::vector<std::string> texts_at(const ColumnView& lists, size_t row) {
   std::vector<std::string> texts;
-  for (const size_t i : elements_at(lists, row)) texts.emplace_back(text_at(lists.children[0], i));
+  for (const size_t i : element_rows(lists, row)) texts.emplace_back(text_at(lists.children[0], i));
   return texts;
 }
 
@@ -27,7 +27,7 @@ Metadata metadata_at(const ColumnView& column, size_t row) {
   Metadata metadata{.schema = std::string(text_at(schema, row)),
                     .partition_columns = texts_at(keys, row),
                     .file_format = std::string(text_at(format.children[0], row))};
-  for (const size_t i : elements_at(configuration, row)) {
+  for (const size_t i : element_rows(configuration, row)) {
     metadata.configuration.emplace(text_at(configuration.children[0], i),
                                    text_at(configuration.children[1], i));
   }
@@ -71,7 +71,7 @@ FileAction add_at(const ColumnView& column, size_t row) {
   FileAction add{.path = std::string(text_at(path, row)),
                  .size = size.get<uint64_t>(row),
                  .vector = vector_at(vector, row)};
-  for (const size_t i : elements_at(values, row)) {
+  for (const size_t i : element_rows(values, row)) {
     add.partition.add(text_at(values.children[0], i), text_at(values.children[1], i));
   }
   return add;

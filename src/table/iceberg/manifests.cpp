@@ -73,7 +73,7 @@ Bytes bytes_at(const ColumnView& column, std::optional<size_t> row) {
 
 /// Where a map by field id has its value for `id`.
 std::optional<size_t> find_key(const ColumnView& maps, size_t row, int32_t id) {
-  for (const size_t i : elements_at(maps, row)) {
+  for (const size_t i : element_rows(maps, row)) {
     if (number_at(maps.children[0], i) == id) return i;
   }
   return std::nullopt;
@@ -107,7 +107,7 @@ void fill_entry(Entry& entry, const std::vector<ColumnView>& file, size_t row) {
   if (entry.content == Entry::Content::data) return;
 
   const ColumnView& ids = file[of_file::equality_ids];
-  for (const size_t i : elements_at(ids, row)) {
+  for (const size_t i : element_rows(ids, row)) {
     entry.equality_ids.push_back(static_cast<int32_t>(number_at(ids.children[0], i).value_or(-1)));
   }
   entry.referenced_path = text_at(file[of_file::referenced_path], row);
@@ -190,7 +190,7 @@ std::vector<Manifest> ManifestReader::list(const Version& version) const {
 
 bool ManifestReader::admits_summaries(const SpecPlan& plan, const ColumnView& summaries,
                                       size_t row) const {
-  const auto elements = elements_at(summaries, row);
+  const auto elements = element_rows(summaries, row);
   if (elements.size() != plan.types.size()) return true;
   return std::ranges::all_of(plan.predicate, [&](const auto& condition) {
     const std::vector<ColumnView>& fields = summaries.children[0].children;

@@ -27,7 +27,7 @@ inline std::optional<int64_t> number_at(const ColumnView& column, size_t row) {
 }
 
 /// The rows of an array's or map's children that belong to `row`. None if it is NULL.
-inline auto elements_at(const ColumnView& column, size_t row) {
+inline auto element_rows(const ColumnView& column, size_t row) {
   const ListRef list = column.is_null(row) ? ListRef{} : column.get<ListRef>(row);
   return std::views::iota(list.offset, list.offset + list.size);
 }
