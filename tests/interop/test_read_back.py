@@ -130,7 +130,8 @@ def assert_finds_indexed_rows(rows_of, name, writer):
 
 class TestHive:
     @pytest.fixture(scope="class")
-    def hive(self, writer, metastore):
+    @classmethod
+    def hive(cls, writer, metastore):
         with Hive(metastore=metastore) as session:
             yield lambda sql: session.query(sql).rows
 
@@ -176,7 +177,8 @@ class TestHive:
 
 class TestTrino:
     @pytest.fixture(scope="class")
-    def trino(self, writer, metastore, folder):
+    @classmethod
+    def trino(cls, writer, metastore, folder):
         with trino_server(metastore, folder / "trino") as server:
             server.headers["X-Trino-Session"] = "hive.orc_bloom_filters_enabled=true"
             yield server.rows
