@@ -88,10 +88,10 @@ class Prescription {
     }
     for (const Probe& probe : probes) {
       for (const Symptom& symptom : probe.diagnosis.symptoms) {
-        if (symptom.target == Target::columns) {
-          auto& clauses = clauses_[symptom.column];
-          if (!clause_for(symptom).empty()) clauses.insert(clause_for(symptom));
-        }
+        if (symptom.target != Target::columns) continue;
+        auto& clauses = clauses_[symptom.column];
+        if (const std::string& clause = clause_for(symptom); !clause.empty())
+          clauses.insert(clause);
       }
     }
     for (const Part& part : survey.parts) {

@@ -60,8 +60,7 @@ void Nesting::end_aggregation(size_t beside) {
   if (++current_.aggregations > kMaxAggregations) {
     fail(ErrorCode::unsupported,
          "aggregations, windows and scalar subqueries nested more than {} deep are not supported: "
-         "name the "
-         "inner queries in one WITH",
+         "name the inner queries in one WITH",
          kMaxAggregations);
   }
   current_.aggregations = std::max(current_.aggregations, beside);

@@ -30,10 +30,8 @@ class Search {
       : warehouse_(warehouse),
         table_(table),
         filter_(filter),
-        keys_(parse_columns(table.partition_keys)) {
-    const bool is_local = commit::journal_home(table).starts_with("file:");
-    if (!is_strict) most_folders_ = is_local ? kMostLocalFolders : kMostRemoteFolders;
-  }
+        keys_(parse_columns(table.partition_keys)),
+        is_strict_(is_strict) {}
 
   std::optional<std::string> run() const {
     const std::string home = commit::journal_home(table_);
@@ -42,8 +40,8 @@ class Search {
     for (size_t level = 0; level < keys_.size(); ++level) {
       std::vector<Folder> children;
       for (const Folder& folder : folders) add_children(folder, children);
-      if (level + 1 == keys_.size()) keep_selected(children);
-      children.resize(std::min(children.size(), most_folders_));
+      if (level + 1 == keys_.size()) keep_selected(children, most_folders(home));
+      children.resize(std::min(children.size(), most_folders(home)));
       folders = std::move(children);
     }
     for (const Folder& folder : folders) {
@@ -56,6 +54,11 @@ class Search {
   }
 
  private:
+  size_t most_folders(const std::string& home) const {
+    if (is_strict_) return SIZE_MAX;
+    return warehouse_.storage->traits(home).is_remote ? kMostRemoteFolders : kMostLocalFolders;
+  }
+
   std::vector<FileInfo> list(const std::string& folder) const {
     try {
       return warehouse_.storage->list(folder);
@@ -101,10 +104,10 @@ class Search {
     }
   }
 
-  void keep_selected(std::vector<Folder>& folders) const {
+  void keep_selected(std::vector<Folder>& folders, size_t most) const {
     if (!filter_.select) return;
     std::vector<Folder> selected;
-    for (size_t first = 0; first < folders.size() && selected.size() < most_folders_;
+    for (size_t first = 0; first < folders.size() && selected.size() < most;
          first += kFewPartitions) {
       std::vector<Row> rows(std::min(kFewPartitions, folders.size() - first));
       for (size_t i = 0; i < rows.size(); ++i) rows[i] = folders[first + i].values;
@@ -132,7 +135,7 @@ class Search {
   const Table& table_;
   const PartitionFilter& filter_;
   std::vector<Field> keys_;
-  size_t most_folders_ = SIZE_MAX;
+  bool is_strict_;
 };
 
 }  // namespace
